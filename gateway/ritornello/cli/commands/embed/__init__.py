@@ -1,0 +1,1 @@
+"""Give the vectors of chords, words or sentences."""

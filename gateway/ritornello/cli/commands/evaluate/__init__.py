@@ -1,0 +1,1 @@
+"""Score a method, or another tool, on annotated data."""

@@ -1,0 +1,1 @@
+"""Documents → sentences → passages → scores → path → links and parts."""

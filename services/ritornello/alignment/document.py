@@ -1,0 +1,29 @@
+"""Prose as it was read, and as sentences. Places count from 1; 0 means that the format has no such thing."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Block(NamedTuple):
+    """A paragraph or a heading."""
+
+    text: str
+    """Keeps the line breaks of the source, so that a place in it has a line number."""
+    line: int = 0
+    page: int = 0
+    heading: int = 0
+    """The level of a heading, 1 being the highest; 0 for a paragraph."""
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    blocks: tuple[Block, ...]
+
+
+class Sentence(NamedTuple):
+    text: str
+    line: int = 0
+    page: int = 0
+    paragraph: int = 0
+    heading: bool = False

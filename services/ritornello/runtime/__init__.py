@@ -1,0 +1,1 @@
+"""What every service needs: errors, limits, settings, models, caching and serving."""

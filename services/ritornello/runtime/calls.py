@@ -1,0 +1,38 @@
+"""The call being served: its id, its deadline, and whether anyone still waits for it."""
+
+import contextvars
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ritornello.runtime.errors import Code, RitornelloError
+
+
+@dataclass
+class Call:
+    request_id: str = ""
+    deadline: float = math.inf
+    """On the clock of `time.monotonic`."""
+    cancelled: bool = False
+    on_cancel: list[Callable[[], object]] = field(default_factory=list)
+
+    def remaining(self) -> float:
+        return self.deadline - time.monotonic()
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        for stop in list(self.on_cancel):
+            stop()
+
+
+current: contextvars.ContextVar[Call | None] = contextvars.ContextVar("call", default=None)
+
+
+def checkpoint() -> None:
+    """Stop work that nobody waits for any more. Long loops call this now and then."""
+    call = current.get()
+    if call and call.cancelled:
+        raise RitornelloError("the call was cancelled", Code.CANCELLED)
+    if call and call.remaining() <= 0:
+        raise RitornelloError("the deadline passed; allow more time or send less", Code.DEADLINE_EXCEEDED)

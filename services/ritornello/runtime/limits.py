@@ -1,0 +1,41 @@
+"""Every limit on the size of input, stated once."""
+
+from typing import NamedTuple
+
+from ritornello.runtime.errors import Code, RitornelloError
+
+MB = 1 << 20
+
+
+class Limit(NamedTuple):
+    most: int
+    counted: str
+
+    def check(self, amount: float) -> None:
+        if amount > self.most:
+            raise self.refusal()
+
+    def refusal(self) -> RitornelloError:
+        message = f"over the limit of {self.most:,} {self.counted}; split the input into smaller parts"
+        return RitornelloError(message, Code.TOO_LARGE)
+
+
+REQUEST_BYTES = Limit(64 * MB, "bytes in a request")
+FILE_BYTES = Limit(16 * MB, "bytes in a file")
+UNPACKED_BYTES = Limit(64 * MB, "bytes unpacked from an archive")
+BATCH_ITEMS = Limit(1_000, "items in a batch")
+EMBEDDED_ITEMS = Limit(10_000, "chords, words or sentences to embed")
+NEAREST = Limit(100, "nearest neighbours")
+
+CHORDS = Limit(50_000, "chords in a piece, with repeats played out")
+BARS = Limit(50_000, "bars in a piece, with repeats played out")
+NOTES = Limit(500_000, "notes in a score")
+PIECES = Limit(5_000, "pieces in a file")
+FILE_CHORDS = Limit(1_000_000, "chords in a file, with repeats played out")
+
+SOURCES = Limit(32, "sources to align")
+SENTENCES = Limit(3_000, "sentences in a source")
+ALL_SENTENCES = Limit(8_000, "sentences in all the sources of a movement")
+COLLECTED_SOURCES = Limit(1_000, "sources to collect from in a request")
+PAGES = Limit(2_000, "pages in a PDF")
+NESTING = Limit(200, "levels of nesting")

@@ -1,0 +1,1 @@
+"""Chart → chords → features → network → sections."""

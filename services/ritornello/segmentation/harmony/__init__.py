@@ -1,0 +1,1 @@
+"""Chords and keys: their spellings, notes and functions."""
