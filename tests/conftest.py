@@ -22,7 +22,7 @@ def shared_data():
 
 @pytest.fixture(scope="session")
 def examples():
-    return ROOT / "gateway/ritornello/gateway/examples"
+    return ROOT / "examples"
 
 
 @pytest.fixture(scope="session")
