@@ -8,7 +8,7 @@ class Block(NamedTuple):
     """A paragraph or a heading."""
 
     text: str
-    """Keeps the line breaks of the source, so that a place in it has a line number."""
+    """Keeps the line breaks of the source, and its page breaks as form feeds, so that each word has a place."""
     line: int = 0
     page: int = 0
     heading: int = 0

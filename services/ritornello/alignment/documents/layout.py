@@ -1,0 +1,86 @@
+"""Paragraphs and headings where only the layout shows them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from ritornello.alignment.document import Block
+
+MINOR_HEADING = 7
+"""The level of a heading that its format does not mark as one."""
+LONGEST_HEADING = 160
+WIDEST_WRAP = 140
+CLOSERS = "\"'”’») \n\t"
+STOPS = (".", "!", "?", "…")
+SMALL_WORDS = re.compile(
+    r"a|an|the|of|in|on|for|and|to|from|with|by|at|or|after|no|op|major|minor|flat|sharp|[a-g]|[ivx]+|movement|mvt"
+    r"|de|des|du|la|le|l|d|di|da|del|der|die|das|und|von|van|et|un|alla|con|ma|non|poco|più|piu|molto|assai|quasi"
+    r"|troppo|tanto|brio|moto|fuoco|vivace|moderato|maestoso|cantabile|sostenuto|allegro|andante|adagio|s|st|nd|rd|th"
+)
+WORD = re.compile(r"[^\W\d_]+")
+NUMBERED = re.compile(r"(?:[IVX]{1,4}|\d{1,2})[.):] +[A-Z\"“]")
+BULLET = re.compile(r"\s*[-*•·▪] +")
+
+
+def is_title(text: str) -> bool:
+    """Whether a line reads as a heading, such as "SYMPHONY NO. 5." or "II. Andante con moto", and not as prose."""
+    if len(text) > LONGEST_HEADING or not (words := WORD.findall(text)) or text.rstrip().endswith((",", ";")):
+        return False
+    if text.isupper():
+        return True
+    if words[0].islower() and not text.lstrip()[0].isdigit():
+        return False
+    plain = sum(word.islower() and not SMALL_WORDS.fullmatch(word) for word in words)
+    if ends_sentence(text):
+        return not plain and text.rstrip(CLOSERS).endswith(".") and not text.rstrip().endswith(('"', "”"))
+    return len(words) <= 16 and plain <= (3 if NUMBERED.match(text.lstrip()) else len(words) // 4)
+
+
+def ends_sentence(text: str) -> bool:
+    return text.rstrip(CLOSERS).endswith(STOPS)
+
+
+def paragraph_starts(lines: Sequence[str]) -> Iterator[int]:
+    """Which of a run of lines begin a paragraph: the first, bullets, and those after a line that ended by choice."""
+    yield 0
+    width = max(map(len, lines))
+    short = width + 1 if width > WIDEST_WRAP else width * 0.7
+    for index in range(1, len(lines)):
+        above, line = lines[index - 1], lines[index]
+        if len(above) < short:
+            if BULLET.match(line) or (not line.lstrip()[:1].islower() and (ends_sentence(above) or is_title(above))):
+                yield index
+        elif line[:1] in "-*•·▪ \t" and (BULLET.match(line) or (above[:1].strip() and ends_sentence(above))):
+            yield index
+
+
+def styled(text: str, line: int = 0, *, level: int = 0, bold: bool = False) -> Block:
+    """A block of a format with styles, whose authors often make a heading by hand."""
+    by_hand = is_title(text) or (bold and len(text) <= LONGEST_HEADING and not ends_sentence(text))
+    return Block(text, line, heading=level or (MINOR_HEADING if by_hand else 0))
+
+
+def rejoin(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Mend the sentences that a music example, a footnote or the end of a page cut in two."""
+    run: list[Block] = []
+    for block in blocks:
+        if run and not (block.text[0].islower() and not run[-1].heading and not _closed(run[-1].text)):
+            yield _joined(run)
+            run = []
+        run.append(block)
+    if run:
+        yield _joined(run)
+
+
+def _closed(text: str) -> bool:
+    return ends_sentence(text) and not text.endswith(("e.g.", "i.e.", "viz."))
+
+
+def _joined(run: list[Block]) -> Block:
+    if len(run) == 1:
+        return run[0]
+    pieces = [run[0].text]
+    for above, block in pairwise(run):
+        lines = block.line - above.line - above.text.count("\n")
+        pieces += ["\n" * lines + "\f" * (block.page - above.page) or " ", block.text]
+    return run[0]._replace(text="".join(pieces))

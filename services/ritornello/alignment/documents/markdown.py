@@ -1,0 +1,43 @@
+"""Markdown, without its front matter, code, images and the targets of its links."""
+
+import html
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from ritornello.alignment.document import Block
+from ritornello.alignment.documents.layout import WORD, styled
+from ritornello.runtime import limits
+
+FRONT_MATTER = re.compile(r"\A---\n\w+:(?:.*\n){1,100}?---\n")
+FOOTNOTE = re.compile(r"^\[\^[^\]\n]{1,40}\]:.*|\[\^[^\]\n]{1,40}\]", re.M)
+TAG = re.compile(r"<!--[^<>]*>|<[^<>]*>")
+DEEPEST = 40
+
+
+def read(text: str) -> Iterator[Block]:
+    text = FOOTNOTE.sub("", FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text))
+    # Indented text is a quotation far more often than it is code.
+    parser = MarkdownIt("commonmark", {"maxNesting": DEEPEST}).enable(["table", "strikethrough"]).disable("code")
+    tokens = parser.parse(text)
+    limits.Limit(DEEPEST - 2, "levels of nesting in Markdown").check(max((token.level for token in tokens), default=0))
+    for opening, token in pairwise([Token("", "", 0), *tokens]):
+        if token.type == "inline":
+            words = "".join(map(_text, token.children or []))
+        else:
+            words = html.unescape(TAG.sub(" ", token.content)) if token.type == "html_block" else ""
+        if WORD.search(words):
+            level = int(opening.tag[1]) if opening.type == "heading_open" else 0
+            bold = token.content.startswith("**") and token.content.endswith("**")
+            yield styled(words.strip(), token.map[0] + 1 if token.map else 0, level=level, bold=bold)
+
+
+def _text(token: Token) -> str:
+    if token.type in ("softbreak", "hardbreak"):
+        return "\n"
+    if token.type == "html_inline":
+        return " " if token.content.startswith("<br") else ""
+    return token.content if token.type in ("text", "code_inline") else ""

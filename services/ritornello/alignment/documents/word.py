@@ -1,0 +1,72 @@
+"""Word documents, with tracked changes taken as accepted."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+
+from lxml import etree
+
+from ritornello.alignment.document import Block
+from ritornello.alignment.documents.layout import WORD, styled
+from ritornello.runtime import limits
+from ritornello.runtime.errors import RitornelloError
+
+BODY = re.compile(r"word/document\d*\.xml")
+STYLES = "word/styles.xml"
+HEADING_STYLE = re.compile(r"heading ?(\d)|title", re.I)
+CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+
+
+def read(content: bytes) -> Iterator[Block]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            name = next(filter(BODY.fullmatch, archive.namelist()), None)
+            if name is None:
+                raise RitornelloError("this archive is not a Word document; unpack it, or save its text as .docx")
+            body = _part(archive, name)
+            levels = _heading_levels(_part(archive, STYLES)) if STYLES in archive.namelist() else {}
+    except (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, EOFError, RuntimeError, ValueError, OSError):
+        raise RitornelloError("this Word document is damaged, locked or nested too deeply; save it again") from None
+    # Text boxes are stored twice, and moved text at both of its places.
+    etree.strip_elements(body, "{*}drawing", "{*}pict", "{*}moveFrom", "{*}del")
+    for paragraph in body.iter("{*}p"):
+        runs = [(run, text) for run in paragraph.iter("{*}r") if (text := "".join(map(_characters, run)))]
+        bold = all(_value(run, "{*}rPr/{*}b", "0") not in ("0", "false") for run, text in runs if text.strip())
+        level = levels.get(_value(paragraph, "{*}pPr/{*}pStyle"), 0)
+        for text in "".join(text for _, text in runs).split("\n"):
+            if WORD.search(text):
+                yield styled(text.strip(), level=level, bold=bold)
+
+
+def _part(archive: zipfile.ZipFile, name: str) -> etree._Element:
+    entry = archive.getinfo(name)
+    limits.UNPACKED_BYTES.check(entry.file_size)
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile
+    with archive.open(entry) as part:
+        xml = part.read(entry.file_size)
+    if b"<!DOCTYPE" in xml.replace(b"\0", b""):
+        raise RitornelloError("this Word document defines XML entities, which are not read; save it again from Word")
+    return etree.fromstring(xml, etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True))
+
+
+def _heading_levels(styles: etree._Element) -> dict[str, int]:
+    """By the id of the style, which differs between languages while its name does not."""
+    named = ((style, HEADING_STYLE.fullmatch(_value(style, "{*}name"))) for style in styles.iter("{*}style"))
+    return {_attribute(style, "styleId"): int(found[1] or 1) for style, found in named if found}
+
+
+def _characters(element: etree._Element) -> str:
+    tag = etree.QName(element).localname
+    return element.text or "" if tag == "t" else CHARACTERS.get(tag, "")
+
+
+def _value(element: etree._Element, path: str, absent: str = "") -> str:
+    found = element.find(path)
+    return absent if found is None else _attribute(found, "val")
+
+
+def _attribute(element: etree._Element, name: str) -> str:
+    return next((value for key, value in element.items() if key.endswith("}" + name)), "")
