@@ -136,6 +136,7 @@ class Sentence(_message.Message):
     PARAGRAPH_FIELD_NUMBER: _builtins.int
     MOVEMENT_FIELD_NUMBER: _builtins.int
     FACTS_FIELD_NUMBER: _builtins.int
+    HEADING_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     part: _builtins.str
     """introduction, exposition, development, recapitulation, coda, opening, middle or return; empty for an aside."""
@@ -145,8 +146,12 @@ class Sentence(_message.Message):
     paragraph: _builtins.int
     movement: _builtins.int
     """In a text that covers several movements, which one, from 1; otherwise 0."""
+    heading: _builtins.bool
+    """A heading has no part, no link and no row."""
     @_builtins.property
-    def facts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Fact]: ...
+    def facts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Fact]:
+        """Those of one kind are in the order of the sentence."""
+
     def __init__(
         self,
         *,
@@ -157,10 +162,11 @@ class Sentence(_message.Message):
         paragraph: _builtins.int = ...,
         movement: _builtins.int = ...,
         facts: _abc.Iterable[Global___Fact] | None = ...,
+        heading: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["facts", b"facts", "line", b"line", "movement", b"movement", "page", b"page", "paragraph", b"paragraph", "part", b"part", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["facts", b"facts", "heading", b"heading", "line", b"line", "movement", b"movement", "page", b"page", "paragraph", b"paragraph", "part", b"part", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -225,7 +231,7 @@ class Link(_message.Message):
     CONFIDENCE_FIELD_NUMBER: _builtins.int
     EVIDENCE_FIELD_NUMBER: _builtins.int
     confidence: _builtins.float
-    """The chance that the two tell of the same passage, from 0 to 1."""
+    """The chance that the two tell of the same passage, from 0 to 1. For the paper's methods, one less the distance."""
     @_builtins.property
     def left(self) -> Global___SentenceRef:
         """In the earlier source."""

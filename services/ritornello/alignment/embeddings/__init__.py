@@ -1,0 +1,1 @@
+"""Vectors for words and for sentences."""

@@ -1,0 +1,97 @@
+"""A sentence encoder from the model hub or a folder, under ONNX Runtime."""
+
+import hashlib
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ritornello.alignment.embeddings.vectors import unit
+from ritornello.runtime.cache import Cache
+from ritornello.runtime.calls import checkpoint
+from ritornello.runtime.errors import Code, RitornelloError
+
+TOKENIZER = "tokenizer.json"
+NETWORKS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+MOST_TOKENS = 128
+MOST_CHARACTERS = 16 * MOST_TOKENS
+
+
+class Encoder:
+    """Loads on first use. Each sentence is run alone: a quantised network scales its numbers by all that is in a
+    batch, so batching would make an embedding depend on its neighbours."""
+
+    def __init__(self, name: str, cache: Cache) -> None:
+        self.name = name
+        self._cache = cache
+        self._lock = threading.Lock()
+        self._loaded: tuple[Any, Any, str] | None = None
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        """A unit vector for each text."""
+        with self._lock:
+            self._loaded = tokenizer, session, fingerprint = self._loaded or self._load()
+        texts = [text[:MOST_CHARACTERS] for text in texts]
+        inputs = [entry.name for entry in session.get_inputs()]
+
+        def compute(indices: list[int]) -> Iterator[bytes]:
+            for index in indices:
+                checkpoint()
+                ids = np.array([tokenizer.encode(texts[index]).ids], dtype=np.int64)
+                feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+                tokens = session.run(None, {name: feed[name] for name in inputs})[0][0]
+                yield unit(tokens.mean(axis=0)).astype("<f4").tobytes()
+
+        rows = self._cache.fetch("sentence", fingerprint, [text.encode() for text in texts], compute)
+        return np.frombuffer(b"".join(filter(None, rows)), dtype="<f4").reshape(len(texts), -1)
+
+    def _load(self) -> tuple[Any, Any, str]:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        try:
+            paths = self._find(TOKENIZER), self._find(*NETWORKS)
+            tokenizer = Tokenizer.from_file(str(paths[0]))
+            options = onnxruntime.SessionOptions()
+            options.intra_op_num_threads = 1
+            session = onnxruntime.InferenceSession(paths[1], options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # The hub's client, tokenizers and ONNX Runtime share no narrower base.
+            cause = str(error).strip().split("\n")[0][:160]
+            message = (
+                f"the sentence encoder {self.name!r} cannot be loaded ({cause}); connect to the model hub once, "
+                "give its folder with --encoder, or use --method learnt-words, which needs no download"
+            )
+            raise RitornelloError(message, Code.MODEL_MISSING) from None
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(MOST_TOKENS)
+        return tokenizer, session, "".join(map(_digest, paths))
+
+    def _find(self, *names: str) -> Path:
+        """The first of the files that the folder has, or the hub's cache, or else the hub."""
+        if Path(self.name).is_dir():
+            for name in names:
+                if (path := Path(self.name, name)).is_file():
+                    return path
+            raise FileNotFoundError(f"the folder has no {names[-1]}")
+
+        from huggingface_hub import try_to_load_from_cache
+
+        for name in names:
+            if isinstance(cached := try_to_load_from_cache(self.name, name), str):
+                return Path(cached)
+
+        from huggingface_hub import errors, hf_hub_download
+
+        for name in names:
+            try:
+                return Path(hf_hub_download(self.name, name))
+            except errors.RemoteEntryNotFoundError:
+                continue
+        raise FileNotFoundError(f"the hub has no {names[-1]} under that name")
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:24]

@@ -1,0 +1,1 @@
+"""Labelled movements, and scores against them. Serving never imports this."""

@@ -1,0 +1,1 @@
+"""What a sentence says: its words and its musical facts."""

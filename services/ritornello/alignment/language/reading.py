@@ -1,0 +1,24 @@
+"""All that the methods need to know of one sentence, read once."""
+
+from typing import NamedTuple
+
+from ritornello.alignment.language.facts import Fact, read_facts
+from ritornello.alignment.language.words import STOP_WORDS, stem, words
+
+MOST_CHARACTERS = 2_000
+
+
+class Reading(NamedTuple):
+    text: str
+    """Cut off where no real sentence goes on, so that a file without full stops costs no more than another."""
+    words: list[str]
+    stems: dict[str, str]
+    """The stems of the words that carry meaning, each with a word that has it."""
+    facts: tuple[Fact, ...]
+
+
+def read(text: str) -> Reading:
+    text = text[:MOST_CHARACTERS]
+    tokens = words(text)
+    stems = {stem(word): word for word in tokens if len(word) > 2 and word not in STOP_WORDS}
+    return Reading(text, tokens, stems, read_facts(text))

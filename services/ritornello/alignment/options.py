@@ -1,0 +1,11 @@
+"""What a caller can choose, the default first, and where the shipped models are. Cheap to import."""
+
+from pathlib import Path
+
+LEARNT_METHODS = ("learnt", "learnt-words")
+PAPER_METHODS = ("w2dd-pe", "w2dd", "mean", "mean-pe", "paragraph", "paragraph-pe", "diagonal")
+METHODS = LEARNT_METHODS + PAPER_METHODS
+FILTERS = ("lda", "none", "word2vec-0.128", "word2vec-0.3", "both", "either")
+ALPHA = 0.2
+ENCODER = "Xenova/all-MiniLM-L6-v2"
+SHIPPED = Path(__file__).with_name("models")

@@ -1,0 +1,97 @@
+"""From the sentences of several sources to their links, parts and rows, movement by movement."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ritornello.alignment.document import Sentence
+from ritornello.alignment.embeddings.vectors import WordVectors
+from ritornello.alignment.evidence import evidence
+from ritornello.alignment.findings import Findings, Link, Method, Ref
+from ritornello.alignment.language.facts import Fact
+from ritornello.alignment.language.reading import Reading, read
+from ritornello.alignment.movements import number_movements
+from ritornello.alignment.rows import Row, arrange
+from ritornello.runtime.calls import checkpoint
+
+Account = list[Ref]
+"""The sentences of one source about one movement."""
+
+
+@dataclass(frozen=True)
+class Aligned:
+    """A sentence's part is that of its row."""
+
+    links: list[Link]
+    rows: list[Row]
+    movements: list[list[int]]
+    facts: list[list[tuple[Fact, ...]]]
+
+    @property
+    def parts(self) -> dict[Ref, str]:
+        return {ref: row.part for row in self.rows for ref in row.sentences}
+
+
+def align(sources: Sequence[Sequence[Sentence]], method: Method, vectors: WordVectors) -> Aligned:
+    readings = [[read(sentence.text) for sentence in source] for source in sources]
+    movements = [number_movements(source) if source else [] for source in sources]
+
+    def reading(ref: Ref) -> Reading:
+        return readings[ref.source][ref.sentence]
+
+    def find(accounts: list[Account]) -> Findings:
+        """Sorts the accounts by their text, so that no tie is broken by the order in which they were given."""
+        checkpoint()
+        accounts.sort(key=lambda account: [reading(ref).text for ref in account])
+        return method.align([[reading(ref) for ref in account] for account in accounts])
+
+    numbered, unnumbered = _accounts(sources, movements)
+    homes = [
+        max(numbered, key=lambda number: _pull(account, group := [*numbered[number], account], find(group)), default=0)
+        for account in unnumbered
+    ]
+    for account, home in zip(unnumbered, homes, strict=True):
+        numbered.setdefault(home, []).append(account)
+        movements[account[0].source] = [home] * len(sources[account[0].source])
+
+    links, rows = [], []
+    for number, accounts in sorted(numbered.items()):
+        findings = find(accounts)
+        for link in findings.links:
+            ends = [accounts[source][sentence] for source, sentence in link[:2]]
+            grounds = evidence(reading(ends[0]), reading(ends[1]), vectors)
+            links.append(Link(min(ends), max(ends), link.confidence, grounds))
+        for row in arrange(findings):
+            rows.append(Row(tuple(sorted(accounts[a][i] for a, i in row.sentences)), row.part, number))
+    return Aligned(sorted(links), rows, movements, [[sentence.facts for sentence in source] for source in readings])
+
+
+def _accounts(
+    sources: Sequence[Sequence[Sentence]], movements: list[list[int]]
+) -> tuple[dict[int, list[Account]], list[Account]]:
+    """The accounts of each movement in texts that cover several, and those of the other texts.
+
+    Headings, and what comes before the first of several movements, are in none.
+    """
+    numbered: dict[int, list[Account]] = {}
+    unnumbered = []
+    for source, (sentences, numbers) in enumerate(zip(sources, movements, strict=True)):
+        accounts: dict[int, Account] = {}
+        for index, (sentence, number) in enumerate(zip(sentences, numbers, strict=True)):
+            if not sentence.heading:
+                accounts.setdefault(number, []).append(Ref(source, index))
+        if not any(accounts):
+            unnumbered += accounts.values()
+        for number in filter(None, accounts):
+            numbered.setdefault(number, []).append(accounts[number])
+    return numbered, unnumbered
+
+
+def _pull(account: Account, accounts: list[Account], findings: Findings) -> float:
+    """How strongly one account is linked to the others: the best link of each of its sentences, squared."""
+    source = accounts.index(account)
+    best: dict[Ref, float] = {}
+    for link in findings.links:
+        for ref in (link.left, link.right):
+            if ref.source == source:
+                best[ref] = max(best.get(ref, 0), link.confidence**2)
+    return sum(best.values())

@@ -1,0 +1,151 @@
+"""The alignment service: the contract's messages in and out."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ritornello.alignment import options, pipeline
+from ritornello.alignment.document import Sentence
+from ritornello.alignment.documents import read_sentences
+from ritornello.alignment.findings import Ref
+from ritornello.alignment.language.words import fold
+from ritornello.alignment.methods import Models
+from ritornello.runtime import limits, messages
+from ritornello.runtime.cache import Cache
+from ritornello.runtime.calls import checkpoint
+from ritornello.runtime.errors import Code, Notice, Place, RitornelloError, choose
+from ritornello.v1 import alignment_pb2, collection_pb2, common_pb2
+
+
+class AlignmentService:
+    def __init__(self, cache: Cache, models: Path | None = None, encoder: str = options.ENCODER) -> None:
+        self._cache = cache
+        self._models = Models(cache, models, encoder or options.ENCODER)
+
+    def align(self, request: alignment_pb2.AlignRequest) -> alignment_pb2.Alignment:
+        alpha = request.alpha if request.HasField("alpha") else None
+        method = self._models.method(request.method, alpha, request.filter)
+        result = alignment_pb2.Alignment(method=request.method or options.METHODS[0])
+        sources = _read(request, result)
+        aligned = pipeline.align(sources, method, self._models.vectors)
+
+        parts = aligned.parts
+        for source, sentences in enumerate(sources):
+            for index, sentence in enumerate(sentences):
+                result.sources[source].sentences.add(
+                    text=sentence.text,
+                    part=parts.get(Ref(source, index), ""),
+                    line=sentence.line,
+                    page=sentence.page,
+                    paragraph=sentence.paragraph,
+                    heading=sentence.heading,
+                    movement=aligned.movements[source][index],
+                    facts=[fact._asdict() for fact in aligned.facts[source][index]],
+                )
+        for left, right, confidence, evidence in aligned.links:
+            result.links.add(
+                left=left._asdict(), right=right._asdict(), confidence=round(confidence, 3), evidence=evidence
+            )
+        for row in aligned.rows:
+            result.rows.add(sentences=[ref._asdict() for ref in row.sentences], part=row.part, movement=row.movement)
+        result.warnings.extend(map(messages.problem, _unlinked(result)))
+        return result
+
+    def collect(self, request: collection_pb2.CollectRequest) -> collection_pb2.Collection:
+        from ritornello.alignment.collection import collect
+
+        files = [(source.name, messages.content(source)) for source in request.sources]
+        passages, errors = collect(
+            request.work,
+            files,
+            method=request.method,
+            limit=request.limit,
+            cache=self._cache,
+            models=self._models.folder,
+        )
+        return collection_pb2.Collection(
+            passages=[passage._asdict() for passage in passages], errors=map(messages.problem, errors)
+        )
+
+    def embed_text(self, request: alignment_pb2.EmbedTextRequest) -> common_pb2.Embeddings:
+        kind = choose("kind", request.kind, ("sentence", "word"))
+        limits.EMBEDDED_ITEMS.check(len(request.texts))
+        limits.NEAREST.check(request.nearest)
+        if request.nearest < 0 or (request.nearest and kind != "word"):
+            raise RitornelloError("nearest is a count of neighbours, and for words only", Code.INVALID_OPTION)
+        if not request.texts:
+            raise RitornelloError(f"no {kind}s to embed")
+        for item, text in enumerate(request.texts, 1):
+            if not text.strip():
+                raise RitornelloError(f"this {kind} is empty", place=Place(item=item))
+        if kind == "word":
+            found = self._embed_words(request.texts, request.nearest)
+        else:
+            found = [common_pb2.Embedding(vector=row.tolist()) for row in self._models.encoder.embed(request.texts)]
+        for embedding, text in zip(found, request.texts, strict=True):
+            embedding.text = text
+        return common_pb2.Embeddings(embeddings=found)
+
+    def list_expressions(self, request: alignment_pb2.ListExpressionsRequest) -> alignment_pb2.Expressions:
+        name = choose("filter", request.filter, options.FILTERS)
+        return alignment_pb2.Expressions(expressions=self._models.expressions[name], filter=name)
+
+    def probe(self) -> None:
+        """Loads the models and aligns two sentences by the default method, or raises."""
+        texts = ["The horns announce the first theme.", "The first subject is given out by the horns."]
+        pipeline.align([[Sentence(text)] for text in texts], self._models.method(), self._models.vectors)
+
+    def _embed_words(self, texts: Sequence[str], nearest: int) -> list[common_pb2.Embedding]:
+        """A word that has no vector gets an empty one."""
+        vectors = self._models.vectors
+        words = [fold(text).strip().lower() for text in texts]
+
+        def compute(indices: list[int]) -> Iterator[bytes | None]:
+            for word in map(words.__getitem__, indices):
+                checkpoint()
+                if word not in vectors.rows:
+                    yield None
+                    continue
+                neighbours = vectors.nearest(word, nearest) if nearest else []
+                yield common_pb2.Embedding(
+                    vector=vectors.vectors[vectors.rows[word]].tolist(),
+                    nearest=[{"text": text, "similarity": round(cosine, 4)} for text, cosine in neighbours],
+                ).SerializeToString()
+
+        scope = f"{vectors.manifest.fingerprint} {nearest}"
+        found = self._cache.fetch("word", scope, [word.encode() for word in words], compute)
+        return [common_pb2.Embedding.FromString(value or b"") for value in found]
+
+
+def _read(request: alignment_pb2.AlignRequest, result: alignment_pb2.Alignment) -> list[list[Sentence]]:
+    """The sentences of each source, which is added to `result`. One that cannot be read has none, and its error."""
+    if not request.sources:
+        raise RitornelloError("no sources; give one or more descriptions of the music")
+    limits.SOURCES.check(len(request.sources))
+    sources: list[list[Sentence]] = []
+    errors = []
+    for item, file in enumerate(request.sources, 1):
+        checkpoint()
+        source = result.sources.add(name=file.name)
+        try:
+            sources.append(read_sentences(file.name, messages.content(file), request.sentence_per_line))
+        except RitornelloError as error:
+            if error.code in (Code.CANCELLED, Code.DEADLINE_EXCEEDED):
+                raise
+            place = error.place if file.name else error.place._replace(item=item)
+            errors.append(RitornelloError(error.message, error.code, place).within(file.name))
+            source.error.CopyFrom(messages.problem(errors[-1]))
+            sources.append([])
+        limits.ALL_SENTENCES.check(sum(map(len, sources)))
+    if len(errors) == len(sources):
+        first, *others = errors
+        raise RitornelloError("; ".join([first.message, *map(str, others)]), first.code, first.place)
+    return sources
+
+
+def _unlinked(result: alignment_pb2.Alignment) -> Iterator[Notice]:
+    readable = [index for index, source in enumerate(result.sources) if source.sentences]
+    linked = {end.source for link in result.links for end in (link.left, link.right)}
+    for index in readable if len(readable) > 1 else []:
+        if index not in linked:
+            message = "no sentence here is linked to another source; check that they describe the same music"
+            yield Notice("unlinked_source", message, Place(result.sources[index].name))

@@ -1,0 +1,1 @@
+"""Rebuilds the word vectors, the passage expressions and the aligner. Serving never imports this."""
