@@ -58,6 +58,13 @@ class Signs:
             return False
         return True
 
+    def hand_back(self, previous: "Signs") -> None:
+        """Give the signs that end a bar to the bar before, when they were written after its bar line."""
+        for sign in ("closes", "times", "to_coda", "fine", "jump", "until"):
+            if value := getattr(self, sign):
+                setattr(previous, sign, value)
+                setattr(self, sign, type(value)())
+
 
 class _Passage(NamedTuple):
     body: range

@@ -1,0 +1,182 @@
+"""Chords worked out from notes.
+
+Every run of beats within a bar is scored against every chord, and a Viterbi pass picks the best succession of runs.
+Scoring runs, not single beats, lets a broken chord count as whole.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ritornello.runtime.calls import checkpoint
+from ritornello.segmentation.charts.notation import fifths
+from ritornello.segmentation.charts.notation.beats import SILENT, Beats, listen
+from ritornello.segmentation.charts.notation.score import Score, Symbol
+from ritornello.segmentation.charts.notation.templates import (
+    CHORDS,
+    KEY_CHORDS,
+    KEY_NOTES,
+    OUTSIDE,
+    QUALITIES,
+    ROLES,
+    ROOTS,
+    SUFFIXES,
+)
+from ritornello.segmentation.harmony.harte import NO_CHORD, SHORTHANDS
+
+LONGEST_RUN = 6
+KEY_REACH = 12
+"""Beats to each side that suggest the local key."""
+FAINT = 0.12
+"""A pitch class with this much weight in a run is fully there."""
+MELODY = 1.3
+"""With fewer notes than this sounding at once, the music is a tune with no bass."""
+
+
+class Weights(NamedTuple):
+    """In units of one beat whose notes all belong to the chord."""
+
+    member: tuple[float, ...] = (1.0, 1.0, 0.9, 0.8, -0.3)
+    """For a note, by its role: root, third, fifth, seventh or outside."""
+    missing: tuple[float, ...] = (0.35, 0.2, 0.08, 0.6, 0.0)
+    bass: tuple[float, ...] = (0.3, 0.2, 0.1, 0.15, -0.2)
+    rarity: tuple[float, ...] = (0.0, 0.0, 0.03, 0.04, 0.14, 0.1, 0.06, 0.25)
+    """By quality."""
+    change: tuple[float, ...] = (0.05, 0.2, 0.35)
+    """By the accent of the beat."""
+    key: float = 0.2
+    cadence: float = 0.08
+
+
+ENSEMBLE = Weights()
+TUNE = Weights(bass=(0.0,) * 5, missing=(0.15, 0.08, 0.04, 0.3, 0.0), change=(0.05, 0.45, 0.9), key=0.6, cadence=0.15)
+
+
+class Run(NamedTuple):
+    start: int
+    stop: int
+    chord: int
+
+
+def infer(score: Score) -> list[list[Symbol]]:
+    """The chords of each measure."""
+    beats = listen(score)
+    tune = beats.voices.sum() < MELODY * np.count_nonzero(beats.voices)
+    signature = _signature(beats) if score.signature is None else score.signature
+    found: list[list[Symbol]] = [[] for _ in score.measures]
+    measures = np.repeat(np.arange(len(found)), np.diff(beats.first))
+    for run in best_runs(beats, TUNE if tune else ENSEMBLE):
+        for beat, role in [(run.start, 0)] if tune else _basses(beats, run):
+            symbols = found[measures[beat]]
+            symbol = _symbol(float(beats.offsets[beat]), run.chord, role, signature)
+            if not symbols or symbols[-1].spelling != symbol.spelling:
+                symbols.append(symbol)
+    for index, (first, stop) in enumerate(pairwise(beats.first)):
+        if not beats.voices[first:stop].any():
+            found[index] = [Symbol(0.0, NO_CHORD, "N.C.")]
+    return found
+
+
+def best_runs(beats: Beats, weights: Weights) -> list[Run]:
+    moves = weights.cadence * _cadences()
+    stay = np.eye(len(CHORDS), dtype=bool)
+    entries = [np.where(stay, 0.0, moves - cost) for cost in weights.change]
+    every = np.arange(len(CHORDS))
+    lengths = np.zeros((len(beats.offsets), len(CHORDS)), np.int8)
+    sources = np.zeros_like(lengths)
+    best = np.zeros(len(CHORDS))
+    for first, scores in _run_scores(beats, weights):
+        checkpoint()
+        entering = np.empty(scores.shape[1:])
+        for step in range(len(scores)):
+            options = entries[beats.accents[first + step]] + best
+            sources[first + step] = source = options.argmax(axis=1)
+            entering[step] = options[every, source]
+            totals = entering[: step + 1] + scores[: step + 1, step]
+            lengths[first + step] = step + 1 - totals.argmax(axis=0)
+            best = totals.max(axis=0)
+    runs, stop, chord = [], len(lengths), int(best.argmax())
+    while stop:
+        start = stop - int(lengths[stop - 1, chord])
+        runs.append(Run(start, stop, chord))
+        stop, chord = start, int(sources[start, chord])
+    return runs[::-1]
+
+
+def _cadences() -> np.ndarray:
+    """How well each chord (row) follows each other (column): by a falling fifth, or from its leading note."""
+    interval = (ROOTS[:, None] - ROOTS) % 12
+    named = np.array(list(SUFFIXES))[QUALITIES]
+    falling = (interval == 5) * np.select([named == "7", named == "maj"], [1.5, 1.0], 0.5)
+    return falling + ((interval == 1) & np.isin(named, ["dim", "dim7", "hdim7"])) * 1.5
+
+
+def _run_scores(beats: Beats, weights: Weights) -> Iterator[tuple[int, np.ndarray]]:
+    """For each bar, its first beat, and the score of each run by first beat, last beat and chord."""
+    # A beat with one note says less about the harmony than a full chord does.
+    shares = beats.chroma / np.maximum(beats.chroma.sum(axis=1, keepdims=True), 0.7)
+    keys = _local_keys(shares)
+    member, missing, bass = (np.array(table)[ROLES] for table in (weights.member, weights.missing, weights.bass))
+    usual = weights.key * KEY_CHORDS - np.array(weights.rarity)[QUALITIES]
+    for start, end in pairwise(beats.first):
+        for first in range(start, end, LONGEST_RUN):
+            bar = slice(first, min(end, first + LONGEST_RUN))
+            count = bar.stop - first
+            after = np.arange(count) >= np.arange(count)[:, None]
+            heard = np.cumsum(after[..., None] * shares[bar], axis=1)
+            expected = np.cumsum(after[..., None] * (keys[bar] @ usual), axis=1)
+            # The bass of a run is its lowest note so far, which keeps the upper notes of a broken chord out of it.
+            lowest = np.minimum.accumulate(np.where(after, beats.bass[bar], SILENT), axis=1)
+            lowest = np.where(beats.held[bar] & (beats.bass[bar] - lowest < 6), beats.bass[bar], lowest)
+            footing = np.cumsum((after & (lowest < SILENT))[..., None] * bass[lowest % 12], axis=1)
+            lacking = (1 - heard / FAINT).clip(min=0) @ missing * np.sqrt(heard.sum(axis=2, keepdims=True))
+            yield first, heard @ member + expected + footing - lacking
+
+
+def _local_keys(shares: np.ndarray) -> np.ndarray:
+    """For each beat, how likely each key is."""
+    window = np.bartlett(2 * KEY_REACH + 1) + 0.1
+    nearby = np.stack([np.convolve(column, window)[KEY_REACH:-KEY_REACH] for column in shares.T], axis=1)
+    fit = (nearby + KEY_REACH * shares.mean(axis=0)) @ KEY_NOTES.T
+    odds = np.exp(fit - fit.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+def _basses(beats: Beats, run: Run) -> Iterator[tuple[int, int]]:
+    """The beats of a run where its bass changes, with the role of that bass."""
+    pitches = beats.bass[run.start : run.stop].tolist()
+    roles = [OUTSIDE if pitch == SILENT else int(ROLES[pitch % 12, run.chord]) for pitch in pitches]
+    current = next((at for at, role in enumerate(roles) if role != OUTSIDE), None)
+    if current is None:
+        yield run.start, 0
+        return
+    # A bass that comes in late, under notes far above it, is the bass from the start.
+    lowest = min((at for at, role in enumerate(roles) if role != OUTSIDE), key=pitches.__getitem__)
+    current = lowest if pitches[current] - pitches[lowest] > 12 else current
+    yield run.start, roles[current]
+    for at in range(current + 1, len(pitches)):
+        if roles[at] in (0, 1, 3) and beats.held[run.start + at] and pitches[at] - pitches[current] < 6:
+            current = at
+            yield run.start + at, roles[at]
+
+
+def _signature(beats: Beats) -> int:
+    """The key signature that holds most of the notes."""
+    totals = beats.chroma.sum(axis=0)
+    return max(range(-6, 7), key=lambda sharps: totals[np.arange(sharps - 1, sharps + 6) * 7 % 12].sum())
+
+
+def _symbol(offset: float, chord: int, role: int, signature: int) -> Symbol:
+    """Major chords are spelled on the flat side of the key, and leading-note chords on the sharp side."""
+    root, quality = CHORDS[chord]
+    flattest = signature + (0 if "dim" in quality else -4 if "min" in quality else -5)
+    flattest = min(max(flattest, -8), 1)
+    place = flattest + (7 * root - flattest) % 12
+    label, typed = f"{fifths.name(place)}:{quality}", fifths.name(place) + SUFFIXES[quality]
+    if role:
+        degree = SHORTHANDS[quality].split()[role]
+        label += f"/{degree}"
+        typed += "/" + fifths.name(place + (0, 4, 1, 5)[role] - 7 * degree.count("b"))
+    return Symbol(offset, label, typed)

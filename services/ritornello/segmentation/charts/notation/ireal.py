@@ -1,0 +1,141 @@
+"""iReal Pro links, bare or in an exported page. A chart is a grid of cells, each empty or holding a chord."""
+
+import html
+import math
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from ritornello.runtime import limits
+from ritornello.runtime.errors import Place, RitornelloError
+from ritornello.runtime.text import decode
+from ritornello.segmentation.charts.notation.repeats import passes
+from ritornello.segmentation.charts.notation.score import Measure, Metre, Score, Symbol
+
+LINK = r"""(?<=")irealb(?:ook)?://[^"]*|(?<=')irealb(?:ook)?://[^'\n]*|irealb(?:ook)?://[^"\n]*"""
+SCRAMBLED = "1r34LbKcu7"
+BLOCK = 50
+UNSCRAMBLE = [BLOCK - 1 - at if min(at, BLOCK - 1 - at) in (*range(5), *range(10, 24)) else at for at in range(BLOCK)]
+ABBREVIATIONS = {"XyQ": "   ", "Kcl": "| x", "LZ": " |"}
+MARKS = {"i": "Intro", "v": "Verse", "V": "Verse"}
+TOKEN = re.compile(
+    r"""(?x) <(?:\*\d\d)?(?P<words>[^<>]*)> | \([^()]*\) | \*(?P<mark>[A-Za-z]) | T(?P<metre>[1-9][1-9])
+    | N(?P<ending>\d)
+    | (?P<chord>[A-GW](?:sus|alt|add|min|maj|[-+^\dhob\#])*(?:\*(?![A-DVi][^*])[^*|]{0,30}\*)?(?:/[A-G][b\#]?)?)
+    | (?P<barline>[][{}|Z]) | (?P<sign>[ nprxSQ])"""
+)
+
+
+def read(content: bytes) -> Iterator[Score | RitornelloError]:
+    text, line, counted, seen = decode(content), 1, 0, set()
+    for link in re.finditer(LINK, text):
+        line, counted = line + text.count("\n", counted, link.start()), link.start()
+        songs = unquote(html.unescape(link[0])).partition("://")[2]
+        if songs not in seen:
+            seen.add(songs)
+            yield from _read_link(songs.split("="), line)
+
+
+def _read_link(fields: list[str], line: int) -> Iterator[Score | RitornelloError]:
+    """A song is its title, composer, style, key and music, with a few other fields in between."""
+    first = 0
+    for at, music in enumerate(fields):
+        if music.startswith(SCRAMBLED):
+            about, music = fields[max(first, at - 6) : at], _unscramble(music.removeprefix(SCRAMBLED))
+        elif at >= first + 5 and re.search(r"\||[\[{].{0,9}T\d\d", music):
+            about = fields[at - 5 : at]
+        else:
+            continue
+        first = at + 1
+        title = next(filter(None, about), "").strip()
+        keys = [key for key in about[-2:] if re.fullmatch(r"[A-G][b#]?-?", key)]
+        score = Score(title=f"The {title[:-5]}" if title.endswith(", The") else title, line=line)
+        if keys:
+            score.key = keys[0].rstrip("-") + (" minor" if keys[0].endswith("-") else " major")
+        try:
+            _Grid(score).read(music)
+            yield score
+        except RitornelloError as error:
+            yield RitornelloError(error.message, error.code, Place(line=line))
+
+
+def _unscramble(music: str) -> str:
+    """Each block of fifty characters is partly mirrored, unless it ends within a character of the end."""
+    whole = max(0, len(music) - 2) // BLOCK * BLOCK
+    music = "".join(music[start + at] for start in range(0, whole, BLOCK) for at in UNSCRAMBLE) + music[whole:]
+    for short, meaning in ABBREVIATIONS.items():
+        music = music.replace(short, meaning)
+    return music
+
+
+class _Grid:
+    def __init__(self, score: Score) -> None:
+        self._score = score
+        self._bar = Measure()
+        self._cells: list[str] = []
+        self._chord = ""
+        self._repeating = False
+        """The bar is the second of two that repeat the two before."""
+        self._count = 0
+
+    def read(self, music: str) -> None:
+        for token in TOKEN.finditer(music):
+            text = token[token.lastgroup or 0]
+            match token.lastgroup:
+                case "words":
+                    self._bar.direct(text)
+                case "mark":
+                    self._bar.heading, self._bar.section = MARKS.get(text, text), True
+                case "metre":
+                    self._bar.metre = Metre(12, 8) if text == "12" else Metre(int(text[0]), int(text[1]))
+                case "ending":
+                    self._bar.ending = passes(text.strip("0"))
+                case "barline":
+                    self._end_bar(text)
+                case "sign" if text in "SQ":
+                    self._bar.direct("segno" if text == "S" else "to coda")
+                case "sign" | "chord":
+                    self._cells.append(text.replace("*", ""))
+        self._end_bar("Z")
+
+    def _end_bar(self, barline: str) -> None:
+        bar, measures = self._bar, self._score.measures
+        bar.closes = barline == "}"
+        if any(cell != " " for cell in self._cells) or (self._repeating and self._cells):
+            self._fill(bar)
+            bar.number, bar.length = len(measures) + 1, bar.metre.length
+            self._score.add(bar)
+            self._bar = Measure(metre=bar.metre)
+        elif measures:
+            bar.hand_back(measures[-1])
+        self._bar.opens |= barline == "{"
+        self._bar.section |= barline in "[]Z"
+        self._cells = []
+
+    def _fill(self, bar: Measure) -> None:
+        chords = [(at, cell) for at, cell in enumerate(self._cells) if cell not in " prx"]
+        back = 2 if "r" in self._cells or self._repeating else int("x" in self._cells)
+        self._repeating = "r" in self._cells
+        if back and not chords and len(self._score.measures) >= back:
+            bar.symbols = self._score.measures[-back].symbols
+        else:
+            beats = round(bar.metre.length / bar.metre.beat)
+            while beats < len(chords):
+                beats = bar.metre.upper if beats < bar.metre.upper else 2 * beats
+            padding, beat = next((at for at, cell in enumerate(self._cells) if cell != " "), 0), -1
+            for count, (at, typed) in enumerate(chords):
+                # Cells only space the chords out: each chord falls on a beat, and leaves one for every later chord.
+                share = math.ceil((at - padding) * beats / (len(self._cells) - padding))
+                beat = min(max(share, beat + 1), beats - len(chords) + count)
+                bar.symbols.append(self._symbol(beat * bar.metre.length / beats, typed))
+        self._count += len(bar.symbols)
+        limits.CHORDS.check(self._count)
+
+    def _symbol(self, offset: float, typed: str) -> Symbol:
+        if typed == "n":
+            typed = "N.C."
+        elif typed[0] == "W":  # An invisible root: the chord stays, over a new bass.
+            typed = self._chord + "".join(typed.partition("/")[1:]) if self._chord else "N.C."
+        else:
+            self._chord = typed.partition("/")[0]
+        return Symbol(offset, typed, typed, self._score.line)

@@ -1,0 +1,102 @@
+"""Roman numerals as Harte labels, by the conventions of RomanText."""
+
+import functools
+import re
+from typing import NamedTuple
+
+from ritornello.segmentation.charts.notation import fifths
+from ritornello.segmentation.harmony.harte import NO_CHORD
+from ritornello.segmentation.harmony.spelling import degree, to_harte
+
+LONGEST = 48
+DEGREES = {"i": 0, "ii": 2, "iii": 4, "iv": -1, "v": 1, "vi": 3, "vii": 5}
+"""Fifths above the tonic, in a major key."""
+ROOT = r"(?P<shift>[-b#]{0,2})(?P<numeral>VII|VI|V|IV|III|II|I|vii|vi|v|iv|iii|ii|i)"
+NUMERAL = ROOT + r"(?P<triad>[oø+]?)(?P<seventh>maj|M|d)?(?P<figures>[-+b#\dM]*)(?P<changes>(?:\[[^][]*\])*)"
+INVERSIONS = {
+    "": 0, "5": 0, "3": 0, "53": 0, "6": 1, "63": 1, "64": 2,
+    "7": 0, "73": 0, "75": 0, "753": 0, "65": 1, "653": 1, "43": 2, "643": 2, "42": 3, "2": 3, "642": 3,
+    "9": 0, "97": 0, "11": 0, "13": 0,
+}  # fmt: skip
+TRIADS = ("", "5", "3", "53", "6", "63", "64")
+SUSPENSIONS = {"4": "sus4", "54": "sus4", "52": "sus2", "74": "7sus4", "754": "7sus4"}
+SIXTHS = {"It": "7(*5)", "Ger": "7", "Fr": "7(*5,b5)", "Sw": "7"}
+"""An augmented sixth is given as the seventh chord that it sounds like, on the flat sixth degree."""
+SIXTH_BASSES = {"It53": "/b7", "It64": "/3", "Ger7": "/b7", "Ger43": "/3", "Ger42": "/5", "Fr7": "/b5", "Fr65": "/b7"}
+
+
+class Key(NamedTuple):
+    tonic: int
+    """On the line of fifths."""
+    minor: bool
+    sixth: str = "cautionary"
+    seventh: str = "cautionary"
+    """How VI and VII are read in minor: by their `quality`, the same but for a `cautionary` sign, `flat` or `sharp`."""
+
+    def __str__(self) -> str:
+        return f"{fifths.name(self.tonic)} {'minor' if self.minor else 'major'}"
+
+
+@functools.lru_cache(maxsize=4096)
+def to_label(figure: str, key: Key) -> str | None:
+    """None if `figure` is no Roman numeral."""
+    if figure in ("NC", "N.C."):
+        return NO_CHORD
+    if len(figure) > LONGEST:
+        return None
+    text = figure.replace("/o", "ø").replace("%", "ø").replace("°", "o").replace("♭", "b").replace("♯", "#")
+    text, *targets = re.sub(r"/(?=[b#]?\d)", "", text).rstrip("/").split("/")
+    for target in reversed(targets):
+        if not (parts := re.match(ROOT, "bII" if target == "N" else target)):
+            return None
+        key = key._replace(tonic=_root(parts, key), minor=parts["numeral"].islower())
+    if sixth := re.fullmatch(r"(It|Ger|Fr|Sw)\+?(\d*)(?:\[.*\])?", text):
+        return f"{fifths.name(key.tonic - 4)}:{SIXTHS[sixth[1]]}{SIXTH_BASSES.get(sixth[1] + sixth[2], '')}"
+    text = re.sub("^N", "bII", "N6" if text == "N" else text).replace("Cad", "i" if key.minor else "I")
+    parts = re.fullmatch(NUMERAL, text)
+    return _label(parts, key) if parts else None
+
+
+def _root(parts: re.Match[str], key: Key) -> int:
+    numeral = parts["numeral"].lower()
+    shift = parts["shift"].count("#") - len(parts["shift"].replace("#", ""))
+    if key.minor and numeral == "iii":
+        shift -= 1
+    elif key.minor and numeral in ("vi", "vii"):
+        rule = key.sixth if numeral == "vi" else key.seventh
+        raised = rule == "sharp" or (rule != "flat" and parts["numeral"].islower())
+        if rule == "cautionary":
+            shift += -(shift > 0) if raised else shift < 0
+        shift -= not raised
+    return key.tonic + DEGREES[numeral] + 7 * shift
+
+
+def _label(parts: re.Match[str], key: Key) -> str | None:
+    root, figures = _root(parts, key), parts["figures"]
+    triad = parts["triad"] or ("+" if figures.endswith("+") else "m" if parts["numeral"].islower() else "")
+    altered = re.findall(r"[b#](?:5|9|11|13)$", figures.replace("-", "b"))
+    numbers = re.sub(r"\D", "", figures[: -len(altered[0])] if altered else figures)
+    if altered and not numbers and altered[0][1:] != "5":
+        numbers = "7"
+    if numbers in SUSPENSIONS:
+        return to_harte(fifths.name(root) + SUSPENSIONS[numbers])
+    if numbers not in INVERSIONS:
+        return None
+    scale = range(key.tonic - 4, key.tonic + 3) if key.minor else range(key.tonic - 1, key.tonic + 6)
+    stated = (
+        "M" if "M" in figures or re.search(r"#7|\[maj7", parts[0]) else "d" if "b7" in figures else parts["seventh"]
+    )
+    major = stated in ("M", "maj") or (
+        not stated and triad in ("", "+") and root + 5 in scale and root - 2 not in scale
+    )
+    suffix = {"o": "dim", "ø": "dim", "+": "aug"}.get(triad, triad)
+    if numbers not in TRIADS or triad == "ø":
+        height = numbers if numbers in ("11", "13") else "9" if "9" in numbers else "7"
+        if height == "9" and root - 5 in scale and root + 2 not in scale:
+            height, altered = "7", [*altered, "b9"]
+        suffix = f"m{height}b5" if triad == "ø" else suffix + "maj" * major + height
+    changes = altered + re.findall(r"no\d+|add[b#]?\d+|[b#](?:5|9|11|13)", parts["changes"])
+    label = to_harte(fifths.name(root) + suffix + "".join(f"({change})" for change in changes if change != "no1"))
+    third, fifth = (-3 if triad in ("m", "o", "ø") else 4), {"o": -6, "ø": -6, "+": 8}.get(triad, 1)
+    bass = (0, third, fifth, 5 if major else -9 if triad == "o" else -2)[INVERSIONS[numbers]]
+    return f"{label}/{degree('C', fifths.name(bass))}" if label and bass else label
