@@ -41,17 +41,19 @@ def ends_sentence(text: str) -> bool:
 
 
 def paragraph_starts(lines: Sequence[str]) -> Iterator[int]:
-    """Which of a run of lines begin a paragraph: the first, bullets, and those after a line that ended by choice."""
-    yield 0
+    """Which of a run of lines begin a paragraph: the first, items of a list, and those after a line that ended by choice."""
+    yield (start := 0)
     width = max(map(len, lines))
     short = width + 1 if width > WIDEST_WRAP else width * 0.7
     for index in range(1, len(lines)):
         above, line = lines[index - 1], lines[index]
-        if len(above) < short:
+        if NUMBERED.match(line.lstrip()) and NUMBERED.match(lines[start].lstrip()):
+            yield (start := index)
+        elif len(above) < short:
             if BULLET.match(line) or (not line.lstrip()[:1].islower() and (ends_sentence(above) or is_title(above))):
-                yield index
+                yield (start := index)
         elif line[:1] in "-*•·▪ \t" and (BULLET.match(line) or (above[:1].strip() and ends_sentence(above))):
-            yield index
+            yield (start := index)
 
 
 def styled(text: str, line: int = 0, *, level: int = 0, bold: bool = False) -> Block:

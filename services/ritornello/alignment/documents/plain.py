@@ -16,7 +16,9 @@ ASIDE = re.compile(
 NOTE = re.compile(r"\s*\[(?:\d{1,4}|[A-Z])\] ")
 NOTE_MARK = re.compile(r"\[(?<=\S\[)[A-Za-z]\]")
 RUN_OF_LINES = re.compile(r"^(?:[^\S\n]*+\S.*+\n)++", re.M)
-SIDENOTE = re.compile(r"\[Sidenote:([^\]]{0,400})\]")
+SIDENOTE = re.compile(r"\[Sidenote:([^\[\]]{0,400})\]")
+SIDENOTE_TITLE = re.compile(r"\x01([^\x01\n]*)\x01")
+SIDE_HEADING = MINOR_HEADING - 1
 STARRED = re.compile(r"\*(?<![\w*]\*)\*?(\w[^*]{0,200}?)\*{1,2}(?![\w*])")
 BOOK_START = re.compile(r"\*\*\* ?START OF TH.{0,300}")
 BOOK_END = re.compile(r"\*\*\* ?END OF TH")
@@ -25,6 +27,7 @@ BOOK_END = re.compile(r"\*\*\* ?END OF TH")
 def read(text: str) -> Iterator[Block]:
     text = _without_licence(text).replace("\f", " ") + "\n"
     text = ASIDE.sub(lambda aside: aside[0] if _opens_note(aside) else _blank(aside[0]), text)
+    text = SIDENOTE.sub(_titled, text)
     line, position, gap = 1, 0, 4
     for run in RUN_OF_LINES.finditer(text):
         skipped = text.count("\n", position, run.start())
@@ -51,19 +54,22 @@ def _blank(text: str) -> str:
     return GONE + f"\n{GONE}" * text.count("\n")
 
 
+def _titled(sidenote: re.Match[str]) -> str:
+    """The first paragraph of a sidenote, on one line between marks."""
+    title = " ".join(sidenote[1].partition("\n\n")[0].replace("=", "").split())
+    return f"\x01{title}\x01{_blank(sidenote[0])}"
+
+
 def _paragraphs(run: str, line: int, gap: int) -> Iterator[Block]:
     if NOTE.match(run):
         return
     run = NOTE_MARK.sub("", run).replace(GONE, "").replace("_", "")
     if "*" in run:
         run = STARRED.sub(r"\1", run)
-    if "[Sidenote:" in run:
-        note = run.lstrip().removeprefix("[Sidenote:").partition("]")[0].replace("=", "").strip()
-        if note and run.lstrip().startswith("[Sidenote:"):
-            yield Block(note, line, heading=MINOR_HEADING)
-        run = SIDENOTE.sub(lambda found: "\n" * found[0].count("\n"), run)
-        if "[Sidenote:" in run:
-            return
+    if (sidenote := SIDENOTE_TITLE.match(run.lstrip(" "))) and WORD.search(sidenote[1]):
+        yield Block(sidenote[1].strip(), line, heading=SIDE_HEADING)
+    if "\x01" in run:
+        run = SIDENOTE_TITLE.sub("", run)
     lines = run[:-1].split("\n")
     for start, end in pairwise([*paragraph_starts(lines), len(lines)]):
         whole = "\n".join(lines[start:end])
