@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from ritornello.v1 import alignment_pb2 as _alignment_pb2
+from ritornello.v1 import collection_pb2 as _collection_pb2
 from ritornello.v1 import common_pb2 as _common_pb2
 from ritornello.v1 import segmentation_pb2 as _segmentation_pb2
 import builtins as _builtins
@@ -29,10 +30,22 @@ class GuideRequest(_message.Message):
     CHORDS_FIELD_NUMBER: _builtins.int
     STYLE_FIELD_NUMBER: _builtins.int
     WORK_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    MOVEMENT_FIELD_NUMBER: _builtins.int
+    UNIT_FIELD_NUMBER: _builtins.int
+    METHOD_FIELD_NUMBER: _builtins.int
     style: _builtins.str
     """"song" or "classical". When empty, the prose decides."""
     work: _builtins.str
     """A work's name: its passages are collected from the sources first."""
+    title: _builtins.str
+    """When empty: the work's name, the title of the chart, or the heading of the first source that has one."""
+    movement: _builtins.int
+    """The movement that the chords belong to, from 1; 0 for the first that the sources describe."""
+    unit: _builtins.str
+    """What a bare number in the chart means, as in SegmentRequest."""
+    method: _builtins.str
+    """The method of alignment; empty for the default."""
     @_builtins.property
     def sources(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.File]:
         """Descriptions of the music."""
@@ -48,10 +61,14 @@ class GuideRequest(_message.Message):
         chords: _common_pb2.File | None = ...,
         style: _builtins.str = ...,
         work: _builtins.str = ...,
+        title: _builtins.str = ...,
+        movement: _builtins.int = ...,
+        unit: _builtins.str = ...,
+        method: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["chords", b"chords"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chords", b"chords", "sources", b"sources", "style", b"style", "work", b"work"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chords", b"chords", "method", b"method", "movement", b"movement", "sources", b"sources", "style", b"style", "title", b"title", "unit", b"unit", "work", b"work"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -68,11 +85,14 @@ class Guide(_message.Message):
     MOVEMENTS_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
+    """1. A saved guide of another version is refused."""
     title: _builtins.str
     @_builtins.property
     def movements(self) -> _containers.RepeatedCompositeFieldContainer[Global___Movement]: ...
     @_builtins.property
-    def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.Problem]: ...
+    def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.Problem]:
+        """What is missing, and why."""
+
     def __init__(
         self,
         *,
@@ -91,27 +111,315 @@ Global___Guide: _TypeAlias = Guide  # noqa: Y015
 
 @_typing.final
 class Movement(_message.Message):
+    """Positions are in the unit of the segmentation. Without one they count rows, from 0."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     TITLE_FIELD_NUMBER: _builtins.int
     ALIGNMENT_FIELD_NUMBER: _builtins.int
     SEGMENTATION_FIELD_NUMBER: _builtins.int
+    NUMBER_FIELD_NUMBER: _builtins.int
+    STYLE_FIELD_NUMBER: _builtins.int
+    PLACINGS_FIELD_NUMBER: _builtins.int
+    TOLD_FORM_FIELD_NUMBER: _builtins.int
+    DISAGREEMENTS_FIELD_NUMBER: _builtins.int
+    PASSAGES_FIELD_NUMBER: _builtins.int
+    RECORDING_FIELD_NUMBER: _builtins.int
     title: _builtins.str
+    """Empty for a piece in one movement."""
+    number: _builtins.int
+    """From 1; 0 for a piece in one movement, and for remarks on a whole work."""
+    style: _builtins.str
+    """"song" or "classical"."""
     @_builtins.property
-    def alignment(self) -> _alignment_pb2.Alignment: ...
+    def alignment(self) -> _alignment_pb2.Alignment:
+        """With any corrections made by hand, as is `segmentation`. The two are what `train` learns from."""
+
     @_builtins.property
     def segmentation(self) -> _segmentation_pb2.Segmentation: ...
+    @_builtins.property
+    def placings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Placing]:
+        """One for each row of the alignment. Like the next two, they are worked out again when a saved guide is opened."""
+
+    @_builtins.property
+    def told_form(self) -> _containers.RepeatedCompositeFieldContainer[_segmentation_pb2.Section]:
+        """The form as the prose tells it."""
+
+    @_builtins.property
+    def disagreements(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """A sentence for each point on which the prose and the chords differ about the form."""
+
+    @_builtins.property
+    def passages(self) -> _containers.RepeatedCompositeFieldContainer[_collection_pb2.Passage]:
+        """Where collected text came from. The text itself is in the alignment."""
+
+    @_builtins.property
+    def recording(self) -> Global___Recording: ...
     def __init__(
         self,
         *,
         title: _builtins.str = ...,
         alignment: _alignment_pb2.Alignment | None = ...,
         segmentation: _segmentation_pb2.Segmentation | None = ...,
+        number: _builtins.int = ...,
+        style: _builtins.str = ...,
+        placings: _abc.Iterable[Global___Placing] | None = ...,
+        told_form: _abc.Iterable[_segmentation_pb2.Section] | None = ...,
+        disagreements: _abc.Iterable[_builtins.str] | None = ...,
+        passages: _abc.Iterable[_collection_pb2.Passage] | None = ...,
+        recording: Global___Recording | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["alignment", b"alignment", "segmentation", b"segmentation"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["alignment", b"alignment", "recording", b"recording", "segmentation", b"segmentation"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["alignment", b"alignment", "segmentation", b"segmentation", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["alignment", b"alignment", "disagreements", b"disagreements", "number", b"number", "passages", b"passages", "placings", b"placings", "recording", b"recording", "segmentation", b"segmentation", "style", b"style", "title", b"title", "told_form", b"told_form"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Movement: _TypeAlias = Movement  # noqa: Y015
+
+@_typing.final
+class Placing(_message.Message):
+    """Where in the music a row sits."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    START_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
+    PART_FIELD_NUMBER: _builtins.int
+    SECTION_FIELD_NUMBER: _builtins.int
+    FIRST_BAR_FIELD_NUMBER: _builtins.int
+    LAST_BAR_FIELD_NUMBER: _builtins.int
+    BASIS_FIELD_NUMBER: _builtins.int
+    CERTAINTY_FIELD_NUMBER: _builtins.int
+    start: _builtins.float
+    end: _builtins.float
+    part: _builtins.str
+    """The part or section that the row stands under."""
+    section: _builtins.int
+    """The index of the section that it starts in, from 0. This and the rest are set only when there are chords."""
+    first_bar: _builtins.int
+    """As written, for charts with bars."""
+    last_bar: _builtins.int
+    basis: _builtins.str
+    """What the placing rests on: "bars", "time", "section", "key", "theme", "part" or "order"."""
+    certainty: _builtins.str
+    """"stated" when the prose gives the place, "likely" when it points to it, "rough" when only the order is known."""
+    def __init__(
+        self,
+        *,
+        start: _builtins.float = ...,
+        end: _builtins.float = ...,
+        part: _builtins.str = ...,
+        section: _builtins.int | None = ...,
+        first_bar: _builtins.int | None = ...,
+        last_bar: _builtins.int | None = ...,
+        basis: _builtins.str = ...,
+        certainty: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar", "_last_bar", b"_last_bar", "_section", b"_section", "first_bar", b"first_bar", "last_bar", b"last_bar", "section", b"section"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar", "_last_bar", b"_last_bar", "_section", b"_section", "basis", b"basis", "certainty", b"certainty", "end", b"end", "first_bar", b"first_bar", "last_bar", b"last_bar", "part", b"part", "section", b"section", "start", b"start"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__first_bar: _TypeAlias = _typing.Literal["first_bar"]  # noqa: Y015
+    _WhichOneofArgType__first_bar: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar"]  # noqa: Y015
+    _WhichOneofReturnType__last_bar: _TypeAlias = _typing.Literal["last_bar"]  # noqa: Y015
+    _WhichOneofArgType__last_bar: _TypeAlias = _typing.Literal["_last_bar", b"_last_bar"]  # noqa: Y015
+    _WhichOneofReturnType__section: _TypeAlias = _typing.Literal["section"]  # noqa: Y015
+    _WhichOneofArgType__section: _TypeAlias = _typing.Literal["_section", b"_section"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__first_bar) -> _WhichOneofReturnType__first_bar | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__last_bar) -> _WhichOneofReturnType__last_bar | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__section) -> _WhichOneofReturnType__section | None: ...
+
+Global___Placing: _TypeAlias = Placing  # noqa: Y015
+
+@_typing.final
+class Recording(_message.Message):
+    """How a recording keeps time with the piece. The sound itself is never kept."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    DURATION_FIELD_NUMBER: _builtins.int
+    TAPS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    duration: _builtins.float
+    """In seconds."""
+    @_builtins.property
+    def taps(self) -> _containers.RepeatedCompositeFieldContainer[Global___Tap]:
+        """In the order of time. A repeat taps an earlier position again."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        duration: _builtins.float = ...,
+        taps: _abc.Iterable[Global___Tap] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["duration", b"duration", "name", b"name", "taps", b"taps"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Recording: _TypeAlias = Recording  # noqa: Y015
+
+@_typing.final
+class Tap(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    POSITION_FIELD_NUMBER: _builtins.int
+    SECONDS_FIELD_NUMBER: _builtins.int
+    position: _builtins.float
+    seconds: _builtins.float
+    def __init__(
+        self,
+        *,
+        position: _builtins.float = ...,
+        seconds: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["position", b"position", "seconds", b"seconds"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Tap: _TypeAlias = Tap  # noqa: Y015
+
+@_typing.final
+class Edit(_message.Message):
+    """A correction made on the page."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GUIDE_FIELD_NUMBER: _builtins.int
+    MOVEMENT_FIELD_NUMBER: _builtins.int
+    MOVE_FIELD_NUMBER: _builtins.int
+    RENAME_FIELD_NUMBER: _builtins.int
+    SPLIT_FIELD_NUMBER: _builtins.int
+    JOIN_FIELD_NUMBER: _builtins.int
+    LINK_FIELD_NUMBER: _builtins.int
+    movement: _builtins.int
+    """The index of the movement, from 0."""
+    @_builtins.property
+    def guide(self) -> Global___Guide: ...
+    @_builtins.property
+    def move(self) -> Global___SectionChange:
+        """Give the section another start, and the one before it that end."""
+
+    @_builtins.property
+    def rename(self) -> Global___SectionChange:
+        """Give the section another label."""
+
+    @_builtins.property
+    def split(self) -> Global___SectionChange:
+        """Cut the section in the middle."""
+
+    @_builtins.property
+    def join(self) -> Global___SectionChange:
+        """Make the section part of the one before it."""
+
+    @_builtins.property
+    def link(self) -> _alignment_pb2.Link:
+        """Add the link, or remove it if it is there."""
+
+    def __init__(
+        self,
+        *,
+        guide: Global___Guide | None = ...,
+        movement: _builtins.int = ...,
+        move: Global___SectionChange | None = ...,
+        rename: Global___SectionChange | None = ...,
+        split: Global___SectionChange | None = ...,
+        join: Global___SectionChange | None = ...,
+        link: _alignment_pb2.Link | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "guide", b"guide", "join", b"join", "link", b"link", "move", b"move", "rename", b"rename", "split", b"split"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "guide", b"guide", "join", b"join", "link", b"link", "move", b"move", "movement", b"movement", "rename", b"rename", "split", b"split"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_change: _TypeAlias = _typing.Literal["move", "rename", "split", "join", "link"]  # noqa: Y015
+    _WhichOneofArgType_change: _TypeAlias = _typing.Literal["change", b"change"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_change) -> _WhichOneofReturnType_change | None: ...
+
+Global___Edit: _TypeAlias = Edit  # noqa: Y015
+
+@_typing.final
+class SectionChange(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SECTION_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    section: _builtins.int
+    """From 0."""
+    start: _builtins.float
+    label: _builtins.str
+    def __init__(
+        self,
+        *,
+        section: _builtins.int = ...,
+        start: _builtins.float = ...,
+        label: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["label", b"label", "section", b"section", "start", b"start"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SectionChange: _TypeAlias = SectionChange  # noqa: Y015
+
+@_typing.final
+class SavedGuide(_message.Message):
+    """Saved work for the page to show: a guide's JSON or HTML."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FILE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def file(self) -> _common_pb2.File: ...
+    def __init__(
+        self,
+        *,
+        file: _common_pb2.File | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["file", b"file"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SavedGuide: _TypeAlias = SavedGuide  # noqa: Y015
+
+@_typing.final
+class Export(_message.Message):
+    """What the page asks to have written as a file."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GUIDE_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    MOVEMENT_FIELD_NUMBER: _builtins.int
+    kind: _builtins.str
+    """"guide", "sections" or "alignment"."""
+    movement: _builtins.int
+    """For the last two, the index of the movement, from 0."""
+    @_builtins.property
+    def guide(self) -> Global___Guide: ...
+    def __init__(
+        self,
+        *,
+        guide: Global___Guide | None = ...,
+        kind: _builtins.str = ...,
+        movement: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["guide", b"guide"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["guide", b"guide", "kind", b"kind", "movement", b"movement"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Export: _TypeAlias = Export  # noqa: Y015

@@ -1,0 +1,110 @@
+"""The form as the prose tells it, set against the form that the chords have."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from ritornello.gateway.guide.pins import Landmarks
+from ritornello.gateway.guide.placing import place
+from ritornello.gateway.guide.prose import sentences_of, stated
+from ritornello.gateway.guide.ruler import Ruler
+from ritornello.v1.alignment_pb2 import Sentence
+from ritornello.v1.guide_pb2 import Movement, Placing
+from ritornello.v1.segmentation_pb2 import Section
+
+SONATA = {"exposition", "development", "recapitulation"}
+TERNARY = {"opening", "middle", "return"}
+ORDINALS = {"2": "second", "3": "third", "4": "fourth", "5": "fifth"}
+BEGINS = re.compile(r"\b(?:begins|starts|opens|arrives)\b")
+
+
+def lay_out(movement: Movement) -> None:
+    """Work out the placings, the told form and the disagreements from the alignment and the segmentation."""
+    for derived in ("placings", "told_form", "disagreements"):
+        movement.ClearField(derived)
+    rows = [sentences_of(movement.alignment, row) for row in movement.alignment.rows]
+    song = movement.style == "song"
+    parts = ["" if song else row.part for row in movement.alignment.rows]
+    if not movement.segmentation.chords:
+        parts = _sections_named(rows) if song else parts
+        movement.placings.extend(Placing(start=row, end=row + 1, part=part) for row, part in enumerate(parts))
+        movement.told_form.extend(_told_form(movement, len(rows)))
+        return
+    ruler = Ruler(movement.segmentation)
+    landmarks = Landmarks(ruler)
+    movement.placings.extend(place([landmarks.pins(*row) for row in zip(rows, parts, strict=True)], ruler))
+    for placing, sentences, part in zip(movement.placings, rows, parts, strict=True):
+        unheard = [name for name in stated("section", sentences)[:1] if song and placing.basis == "order"]
+        placing.part = part or (
+            unheard[0].partition(" ")[0] if unheard else ruler.piece.sections[placing.section].label
+        )
+    movement.told_form.extend(_told_form(movement, ruler.end))
+    found = _missing_sections(rows, landmarks) if song else _other_parts(movement, landmarks)
+    movement.disagreements.extend(dict.fromkeys([*found, *_other_places(movement, rows, landmarks)]))
+
+
+def _sections_named(rows: list[list[Sentence]]) -> list[str]:
+    """Each row of a song stands under the section that was named last."""
+    parts = [""]
+    for sentences in rows:
+        names = stated("section", sentences)
+        parts.append(names[0].partition(" ")[0] if names else parts[-1])
+    return parts[1:]
+
+
+def _told_form(movement: Movement, end: float) -> list[Section]:
+    ordered = sorted(movement.placings, key=lambda placing: placing.start)
+    firsts = [next(run) for _, run in groupby(ordered, lambda placing: placing.part)]
+    spans = pairwise([*firsts, Placing(start=end)])
+    return [Section(start=one.start, end=two.start, label=one.part) for one, two in spans if two.start > one.start]
+
+
+def _missing_sections(rows: list[list[Sentence]], landmarks: Landmarks) -> Iterator[str]:
+    for name in stated("section", (sentence for row in rows for sentence in row)):
+        label, _, which = name.partition(" ")
+        if not landmarks.sections(label):
+            yield f"The descriptions speak of {_a(label)}, but the chords do not show one."
+        elif not landmarks.named(name):
+            wanted = _a(f"{ORDINALS[which]} {label}") if which in ORDINALS else name
+            yield f"The descriptions speak of {wanted}, but the chords show only {len(landmarks.sections(label))}."
+
+
+def _other_parts(movement: Movement, landmarks: Landmarks) -> Iterator[str]:
+    told = dict.fromkeys(section.label for section in movement.told_form)
+    heard = {section.label for section in movement.segmentation.sections}
+    if SONATA & told.keys() and TERNARY & heard and not SONATA & heard:
+        yield "The descriptions tell of sonata form, but the chords suggest an opening, a middle and a return."
+    if TERNARY & told.keys() and SONATA & heard and not TERNARY & heard:
+        yield "The descriptions tell of an opening, a middle and a return, but the chords suggest sonata form."
+    for label in told:
+        if not landmarks.sections(label):
+            yield f"The descriptions have {_a(label)}, but the chords do not set one apart."
+
+
+def _other_places(movement: Movement, rows: list[list[Sentence]], landmarks: Landmarks) -> Iterator[str]:
+    """For each part, the first bar or time in the prose that the chords give to another."""
+    ruler, reported = landmarks.ruler, set()
+    for placing, sentences in zip(movement.placings, rows, strict=True):
+        names = [name.partition(" ")[0] for name in stated("section", sentences)]
+        label = names[0] if movement.style == "song" and len(names) == 1 else placing.part
+        spans = landmarks.sections(label)
+        if placing.basis not in ("bars", "time") or not spans or label in reported:
+            continue
+        here, nearest = ruler.point(placing.start), min(spans, key=lambda span: abs(span[0] - placing.start))[0]
+        if (
+            ruler.snap(placing.start) in (nearest, ruler.step_after(nearest))
+            or ruler.step_after(placing.start) == nearest
+        ):
+            continue
+        if any(label in stated("part", [each]) and BEGINS.search(each.text) for each in sentences):
+            yield f"The descriptions start the {label} at {here}; the chords suggest {ruler.point(nearest)}."
+        elif not any(start <= placing.start < end for start, end in spans):
+            heard = ruler.piece.sections[placing.section].label
+            yield f"The descriptions put {here} in the {label}; the chords put it in the {heard}."
+        else:
+            continue
+        reported.add(label)
+
+
+def _a(noun: str) -> str:
+    return f"an {noun}" if noun.startswith(tuple("aeiou")) else f"a {noun}"

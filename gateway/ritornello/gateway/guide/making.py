@@ -1,0 +1,107 @@
+"""Calls both services at once and joins what they answer."""
+
+import contextvars
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Protocol
+
+from ritornello.gateway.guide import movements
+from ritornello.gateway.guide.form import lay_out
+from ritornello.gateway.guide.prose import style_of
+from ritornello.gateway.guide.rows import regroup_song
+from ritornello.gateway.guide.saved import FORMAT_VERSION, STYLES
+from ritornello.runtime import messages
+from ritornello.runtime.errors import Code, Notice, RitornelloError, choose
+from ritornello.v1.alignment_pb2 import Alignment, AlignRequest
+from ritornello.v1.collection_pb2 import Collection, CollectRequest
+from ritornello.v1.common_pb2 import File
+from ritornello.v1.guide_pb2 import Guide, GuideRequest, Movement
+from ritornello.v1.segmentation_pb2 import Segmentation, SegmentRequest
+
+OUTAGES = (Code.UNAVAILABLE, Code.DEADLINE_EXCEEDED, Code.OVERLOADED, Code.MODEL_MISSING, Code.INTERNAL)
+
+
+class Services(Protocol):
+    def align(self, request: AlignRequest, /) -> Alignment: ...
+    def collect(self, request: CollectRequest, /) -> Collection: ...
+    def segment(self, request: SegmentRequest, /) -> Segmentation: ...
+
+
+def make_guide(request: GuideRequest, gateway: Services) -> Guide:
+    styles = [choose("style", request.style, STYLES)] if request.style else STYLES
+    if not request.sources and not request.HasField("chords"):
+        raise RitornelloError("a guide needs at least one description of the music", Code.INVALID_OPTION)
+    guide = Guide(format_version=FORMAT_VERSION)
+    with ThreadPoolExecutor(1) as pool:
+        # The prose has not yet decided the style, so the chords are read in each that it may choose.
+        heard = {
+            style: pool.submit(contextvars.copy_context().run, _segment, request, style, gateway)
+            for style in (styles if request.HasField("chords") else [])
+        }
+        try:
+            guide.movements.extend(_describe(request, gateway, guide))
+        except RitornelloError as error:
+            if error.code not in OUTAGES or not heard or heard[styles[0]].exception():
+                raise
+            _warn(guide, "descriptions_missing", f"The descriptions are missing from this guide: {error}")
+            guide.movements.add(number=request.movement)
+        style = request.style or style_of(movement.alignment for movement in guide.movements)
+        if heard:
+            _add_chords(guide, request.movement, heard[style])
+    for movement in guide.movements:
+        movement.style = style
+        if style == "song":
+            regroup_song(movement.alignment)
+        lay_out(movement)
+    guide.title = request.title or request.work or _own_title(guide)
+    return guide
+
+
+def _describe(request: GuideRequest, gateway: Services, guide: Guide) -> list[Movement]:
+    def align(sources: list[File]) -> Alignment:
+        alignment = gateway.align(AlignRequest(sources=sources, method=request.method))
+        guide.warnings.extend(source.error for source in alignment.sources if source.HasField("error"))
+        guide.warnings.extend(alignment.warnings)
+        return alignment
+
+    if not request.sources:
+        return [Movement()]
+    if not request.work:
+        return movements.split(align(list(request.sources)))
+    collection = gateway.collect(CollectRequest(work=request.work, sources=request.sources))
+    guide.warnings.extend(collection.errors)
+    if len(collection.errors) == len(request.sources):
+        raise messages.error(collection.errors[0])
+    if not collection.passages:
+        advice = "check the name, or leave it out if the sources are about nothing else"
+        raise RitornelloError(f"no passage describes {request.work[:200]!r}; {advice}", Code.NOT_FOUND)
+    return movements.from_passages(collection.passages, align)
+
+
+def _segment(request: GuideRequest, style: str, gateway: Services) -> Segmentation:
+    return gateway.segment(SegmentRequest(file=request.chords, style=style, unit=request.unit))
+
+
+def _add_chords(guide: Guide, number: int, heard: Future[Segmentation]) -> None:
+    described = [movement for movement in guide.movements if movement.number] or guide.movements[:1]
+    chosen = [movement for movement in described if not number or movement.number in (0, number)]
+    if not chosen:
+        numbers = ", ".join(str(movement.number) for movement in described)
+        raise RitornelloError(f"no source describes movement {number}; choose from {numbers}", Code.INVALID_OPTION)
+    try:
+        chosen[0].segmentation.CopyFrom(heard.result())
+        guide.warnings.extend(chosen[0].segmentation.warnings)
+    except RitornelloError as error:
+        if error.code not in OUTAGES:
+            raise
+        _warn(guide, "sections_missing", f"The chords and sections are missing from this guide: {error}")
+
+
+def _warn(guide: Guide, code: str, message: str) -> None:
+    guide.warnings.append(messages.problem(Notice(code, message)))
+
+
+def _own_title(guide: Guide) -> str:
+    titles = [movement.segmentation.title for movement in guide.movements]
+    sources = [source for movement in guide.movements[:1] for source in movement.alignment.sources]
+    titles += [first.text for source in sources for first in source.sentences[:1] if first.heading]
+    return next(filter(None, titles), "Listening guide")

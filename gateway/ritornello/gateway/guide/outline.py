@@ -1,0 +1,177 @@
+"""A movement as it is read: chapters of rows, each in the words of its authors. Every format is written from this."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+from ritornello.gateway.guide.prose import Ref, ref
+from ritornello.gateway.guide.ruler import Ruler, minutes, section_names, titled
+from ritornello.runtime import messages
+from ritornello.v1.common_pb2 import Problem
+from ritornello.v1.guide_pb2 import Movement, Placing
+from ritornello.v1.segmentation_pb2 import Chord
+
+REASONS = {
+    "bars": "bars given", "time": "time given", "section": "section named", "key": "by its key",
+    "theme": "by its theme", "part": "start of the part", "order": "estimated",
+}  # fmt: skip
+MOST_CHORDS = 16
+
+
+class Voice(NamedTuple):
+    """What one author says at one place."""
+
+    source: int
+    name: str
+    sentences: dict[int, str]
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.sentences.values())
+
+
+class Entry(NamedTuple):
+    placing: Placing
+    where: str
+    reason: str
+    chords: list[str]
+    voices: list[Voice]
+
+
+@dataclass
+class Chapter:
+    label: str
+    title: str
+    start: float
+    end: float
+    where: str = ""
+    keys: list[str] = field(default_factory=list)
+    chords: list[str] = field(default_factory=list)
+    """Given when no author speaks of the section."""
+    entries: list[Entry] = field(default_factory=list)
+
+
+class Outline:
+    def __init__(self, movement: Movement) -> None:
+        self.movement = movement
+        self.ruler = Ruler(movement.segmentation) if movement.segmentation.chords else None
+        self.names = source_names([source.name for source in movement.alignment.sources])
+        self.chapters = self._chapters()
+        in_rows = {ref(each) for row in movement.alignment.rows for each in row.sentences}
+        self.remarks = self._voices(
+            (s, n)
+            for s, source in enumerate(movement.alignment.sources)
+            for n, sentence in enumerate(source.sentences)
+            if (s, n) not in in_rows and not sentence.heading
+        )
+
+    def summary(self) -> list[str]:
+        """Such as "C major", "73 bars" and "3 sources"."""
+        piece, count = self.movement.segmentation, len(self.names)
+        facts = [signed(piece.key), piece.capo and f"capo {piece.capo}"]
+        if self.ruler and piece.bars:
+            facts.append(f"{max(self.ruler.bar_numbers)} bars")
+        elif self.ruler and piece.unit == "seconds":
+            facts.append(minutes(self.ruler.end))
+        facts += [piece.chords_inferred and "chords worked out from the notes", count > 1 and f"{count} sources"]
+        return [fact for fact in facts if isinstance(fact, str) and fact]
+
+    def citations(self) -> list[tuple[str, str]]:
+        """Each source's short name, and its full name with the place of what was collected from it."""
+        places = defaultdict(list)
+        for passage in self.movement.passages:
+            if passage.page or passage.first_line:
+                lines = f"lines {passage.first_line}–{passage.last_line}"
+                places[passage.source].append(f"page {passage.page}" if passage.page else lines)
+        full = (", ".join([source.name, *places[source.name]]) for source in self.movement.alignment.sources)
+        return list(zip(self.names, full, strict=True))
+
+    def _chapters(self) -> list[Chapter]:
+        rows = zip(self.movement.placings, self.movement.alignment.rows, strict=True)
+        entries = [self._entry(placing, map(ref, row.sentences)) for placing, row in rows]
+        entries.sort(key=lambda entry: entry.placing.start)
+        sections = self.movement.segmentation.sections
+        names = section_names(sections)
+
+        def heading(entry: Entry) -> tuple[str, str]:
+            part, section = entry.placing.part, entry.placing.section
+            numbered = sections and sections[section].label == part
+            return part, names[section] if numbered else titled(part) or "From the start"
+
+        chapters = []
+        for (label, title), run in groupby(entries, heading):
+            own = list(run)
+            end = max(entry.placing.end for entry in own)
+            chapters.append(Chapter(label, title, own[0].placing.start, end, entries=own))
+        if not self.ruler:
+            return chapters
+        spoken = {entry.placing.section for entry in entries}
+        for index, section in enumerate(sections):
+            if index not in spoken:
+                chords = self._chords(section.start, section.end)
+                chapters.append(Chapter(section.label, names[index], section.start, section.end, chords=chords))
+        chapters.sort(key=lambda chapter: chapter.start)
+        self._fill_out(chapters, self.ruler)
+        return chapters
+
+    def _fill_out(self, chapters: list[Chapter], ruler: Ruler) -> None:
+        """The first chapter in a section starts with the section, and each runs to the next."""
+        previous = -1
+        for chapter in chapters:
+            section = ruler.section_at(chapter.start)
+            if section != previous and ruler.piece.sections[section].label == chapter.label:
+                chapter.start = ruler.section_starts[section]
+            previous = ruler.section_at(chapter.entries[-1].placing.start) if chapter.entries else section
+        for chapter, following in zip(chapters, [*(later.start for later in chapters[1:]), ruler.end], strict=True):
+            chapter.end = following if following > chapter.start else chapter.end
+            chapter.where = ruler.stretch(chapter.start, chapter.end)
+            keys = (span.key for span in ruler.piece.keys if chapter.start <= (span.start + span.end) / 2 < chapter.end)
+            chapter.keys = [signed(key) for key, _ in groupby(keys)]
+
+    def _entry(self, placing: Placing, sentences: Iterable[Ref]) -> Entry:
+        if not self.ruler:
+            return Entry(placing, "", "", [], self._voices(sentences))
+        where = self.ruler.stretch(placing.start, placing.end)
+        where = titled(f"about {where}" if placing.certainty == "rough" else where)
+        chords = self._chords(placing.start, placing.end)
+        return Entry(placing, where, REASONS[placing.basis], chords, self._voices(sentences))
+
+    def _chords(self, start: float, end: float) -> list[str]:
+        indices = self.ruler.chords_in(start, end)[: 8 * MOST_CHORDS] if self.ruler else []
+        names = [name for name, _ in groupby(chord_name(self.movement.segmentation.chords[n]) for n in indices)]
+        return names if len(names) <= MOST_CHORDS else [*names[: MOST_CHORDS - 1], "…"]
+
+    def _voices(self, sentences: Iterable[Ref]) -> list[Voice]:
+        sources = self.movement.alignment.sources
+        return [
+            Voice(source, self.names[source], {n: sources[source].sentences[n].text for _, n in own})
+            for source, own in groupby(sorted(sentences), lambda sentence: sentence[0])
+        ]
+
+
+def source_names(paths: list[str]) -> list[str]:
+    """ "notes/band-notes.md" reads "Band notes". Names that would be the same keep more of their path."""
+    steps = [[step for step in re.split(r"[/\\]+", path.partition("?")[0]) if step] or ["source"] for path in paths]
+    for own in steps:
+        own[-1] = re.sub(r"\.[A-Za-z]{2,8}$", "", own[-1]).replace("-", " ").replace("_", " ")
+    short = [f"{own[1]}: {own[-1]}" if own[0] in ("http:", "https:") and own[2:] else titled(own[-1]) for own in steps]
+    totals = Counter(short)
+    longer = [titled(" ".join(own[-2:])) if totals[name] > 1 else name for name, own in zip(short, steps, strict=True)]
+    totals = Counter(longer)
+    return [f"{name} {number}" if totals[name] > 1 else name for number, name in enumerate(longer, 1)]
+
+
+def described(problem: Problem) -> str:
+    return str(messages.error(problem))
+
+
+def chord_name(chord: Chord) -> str:
+    return "N.C." if chord.label == "N" else signed(chord.typed or chord.label)
+
+
+def signed(name: str) -> str:
+    """With real flats and sharps."""
+    return re.sub(r"(?<=[A-G])b|b(?=[0-9])", "♭", name).replace("#", "♯")

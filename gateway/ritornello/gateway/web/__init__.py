@@ -1,0 +1,1 @@
+"""The web page, and the rendering that it shares with a saved guide."""

@@ -1,0 +1,61 @@
+import re
+
+import pytest
+from markdown_it import MarkdownIt
+
+from ritornello.gateway.exports.guides import FORMATS
+from ritornello.gateway.guide.outline import source_names
+
+ROWS = ["exposition; bars=1-4", "exposition; bars=14", "development", "recapitulation"]
+
+
+def written(guide, format):
+    return FORMATS[format].write(guide).decode()
+
+
+def cue_times(guide):
+    return re.findall(r"00:(\d\d:\d\d)\.\d{3} --> 00:(\d\d:\d\d)", written(guide, "vtt"))
+
+
+@pytest.mark.parametrize("format", ["html", "markdown"])
+def test_every_sentence_is_there_under_its_source(guide_of, format):
+    guide = guide_of(ROWS)
+    guide.movements[0].alignment.sources[1].sentences.add(text="It was written in Vienna.")
+    text = written(guide, format).partition('id="work"')[0]
+    assert re.search(r"Bars 1–4.*One.*sentence 0.*Two.*says 0.*Development.*Also said.*Two.*Vienna", text, re.DOTALL)
+
+
+def test_a_section_that_nobody_describes_is_listed(guide_of):
+    assert "## Development\n\nBars 29–41" in written(guide_of(["exposition", "recapitulation"]), "markdown")
+
+
+def test_captions_say_when_their_pace_is_assumed(guide_of):
+    assert written(guide_of(ROWS), "vtt").startswith("WEBVTT\n\nNOTE")
+    assert cue_times(guide_of(ROWS))[:2] == [("00:00", "00:08"), ("00:26", "00:56")]
+
+
+def test_captions_follow_taps_through_a_repeat(guide_of):
+    guide = guide_of(ROWS[1:])
+    recording = guide.movements[0].recording
+    recording.duration = 200
+    for position, seconds in [(0, 2), (0, 30), (112, 58), (164, 100)]:
+        recording.taps.add(position=position, seconds=seconds)
+    assert cue_times(guide) == [("00:15", "00:30"), ("00:43", "00:58"), ("00:58", "01:40"), ("01:40", "03:20")]
+    assert "NOTE" not in written(guide, "vtt")
+
+
+def test_users_text_stays_text(guide_of):
+    guide = guide_of(ROWS)
+    hostile = "1. <b>x</b> *y* [z](javascript:0) ![i](u) &amp;\n\n# 00:01.000 --> 00:02.000"
+    guide.title = guide.movements[0].alignment.sources[0].sentences[0].text = hostile
+    rendered = MarkdownIt().render(written(guide, "markdown"))
+    assert set(re.findall(r"<(\w+)", rendered)) == {"h1", "h2", "p", "ul", "li", "strong"}
+    assert rendered.count("1. &lt;b&gt;x&lt;/b&gt; *y* [z](javascript:0) ![i](u) &amp;amp; # 00:01") == 2
+    captions = written(guide, "vtt")
+    assert "<b>" not in captions
+    assert captions.count("-->") == len(ROWS)
+
+
+def test_sources_get_short_distinct_names():
+    paths = ["a/band-notes.md", "b/notes.txt", "c/notes.txt", "https://example.org/works/fifth.html?x=1", "x", "x", ""]
+    assert source_names(paths) == ["Band notes", "B notes", "C notes", "example.org: fifth", "X 5", "X 6", "Source"]
