@@ -1,14 +1,17 @@
 """From the rows that a reader found to chords that follow one another without gap or overlap."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
 from ritornello.runtime import limits
-from ritornello.runtime.errors import Notice, Place, RitornelloError
+from ritornello.runtime.calls import checkpoint
+from ritornello.runtime.errors import Code, Notice, Place, RitornelloError
 from ritornello.segmentation.chart import Chart, Chord
 from ritornello.segmentation.harmony.dialects import read_together
 from ritornello.segmentation.harmony.harte import NO_CHORD, UNKNOWN
+from ritornello.segmentation.harmony.spelling import to_harte
 
 Row = tuple[float, float, str, int]
 """Start, end, the chord as typed, and its line."""
@@ -42,6 +45,33 @@ def assemble(rows: Sequence[Row], unit: str, warnings: Iterable[Notice] = (), **
     return Chart(tidied, unit, warnings=tuple(notices), **fields)
 
 
+def until_next(rows: Iterable[Row], end: float = 0) -> list[Row]:
+    """Let each row last until the next starts.
+
+    A closing N only marks the end. Any other last chord lasts until `end`, or else as long as the others mostly do.
+    """
+    ordered = sorted((row for row in rows if math.isfinite(row[0])), key=lambda row: row[0])
+    closed = [(start, after[0], typed, line) for (start, _, typed, line), after in pairwise(ordered)]
+    if not ordered or (closed and ordered[-1][2].lower() in ("n", "end")):
+        return closed
+    lengths = sorted(stop - start for start, stop, _, _ in closed if stop > start) or [1.0]
+    start, _, typed, line = ordered[-1]
+    return [*closed, (start, end if end > start else start + lengths[len(lengths) // 2], typed, line)]
+
+
+def spread(start: float, end: float, slots: Sequence[str], line: int) -> list[Row]:
+    """Rows for chords that share a span equally. An empty slot prolongs the chord before it."""
+    struck = [at for at, typed in enumerate(slots) if typed]
+    edges = [start + (end - start) * at / len(slots) for at in struck] + [end]
+    return [(*span, slots[at], line) for span, at in zip(pairwise(edges), struck, strict=True)]
+
+
+def stated_key(typed: str) -> str:
+    """A key such as "Eb major" for "Eb", "Eb:major" or "c# minor", or nothing."""
+    root, _, quality = (to_harte(typed) or "").partition(":")
+    return {"maj": f"{root} major", "min": f"{root} minor"}.get(quality, "")
+
+
 def label_rows(rows: Sequence[Row]) -> tuple[list[Chord], list[Notice]]:
     """Spell the rows of one chart in Harte. A chord that cannot be read becomes X."""
     readings = read_together({row[2] for row in rows})
@@ -49,7 +79,7 @@ def label_rows(rows: Sequence[Row]) -> tuple[list[Chord], list[Notice]]:
     chords = [Chord(start, end, labels[typed], typed, line) for start, end, typed, line in rows]
     notices = {}
     for typed, (label, doubt) in readings.items():
-        if label and ":" in typed and label != typed:
+        if label and ":" in typed and label.split("/")[0] != typed.split("/")[0]:
             doubt = f"read {typed} as {label}"
         if doubt or not label:
             notices[typed] = doubt
@@ -98,3 +128,26 @@ def tidy(chords: Iterable[Chord]) -> tuple[tuple[Chord, ...], list[Notice]]:
         raise no_chords("no chords with any length found" if warnings else "no chords found")
     limits.CHORDS.check(len(kept))
     return tuple(kept), warnings
+
+
+def each_piece(readers: Iterable[Callable[[], Chart]]) -> list[Chart | RitornelloError]:
+    """Read the pieces of a file. A bad one loses nothing else, unless it is the only one."""
+    results: list[Chart | RitornelloError] = []
+    chords = 0
+    for number, read in enumerate(readers, 1):
+        checkpoint()
+        limits.PIECES.check(number)
+        try:
+            results.append(chart := read())
+            chords += len(chart.chords)
+        except RitornelloError as error:
+            if error.code in (Code.CANCELLED, Code.DEADLINE_EXCEEDED):
+                raise
+            results.append(RitornelloError(error.message, error.code, error.place._replace(item=number)))
+            chords += limits.CHORDS.most * (error.code is Code.TOO_LARGE)
+        limits.FILE_CHORDS.check(chords)
+    if not results:
+        raise no_chords()
+    if len(results) == 1 and isinstance(only := results[0], RitornelloError):
+        raise RitornelloError(only.message, only.code, only.place._replace(item=0))
+    return results

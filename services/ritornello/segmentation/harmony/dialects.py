@@ -21,10 +21,18 @@ def in_any_dialect(typed: str) -> bool:
     return bool(to_harte(typed) or to_harte(_from_german(typed)) or to_harte(_from_syllables(typed)))
 
 
+def is_solfege(typed: str) -> bool:
+    return not to_harte(typed) and bool(to_harte(_from_syllables(typed)))
+
+
 def read_together(spellings: Collection[str]) -> dict[str, Reading]:
     """The reading of each of the distinct spellings in one chart."""
     readings = {typed: Reading(to_harte(typed)) for typed in spellings}
-    texts = {typed: typed.strip("()") for typed in spellings if ":" not in typed and typed not in ("N", "X")}
+    texts = {
+        typed: typed[1:-1] if typed.startswith("(") else typed
+        for typed in spellings
+        if ":" not in typed and typed not in ("N", "X")
+    }
     if not texts:
         return readings
     doubts: dict[str, str] = {}
@@ -35,7 +43,7 @@ def read_together(spellings: Collection[str]) -> dict[str, Reading]:
             if doubt and texts[typed] != text:
                 doubts[typed] = doubt
 
-    if 2 * sum(not to_harte(text) and bool(to_harte(_from_syllables(text))) for text in texts.values()) >= len(texts):
+    if 2 * sum(map(is_solfege, texts.values())) >= len(texts):
         respell(_from_syllables)
     if not any(character.islower() for text in texts.values() for character in text):
         respell(lambda text: re.sub(r"^([ABDEG])B", r"\1b", text))

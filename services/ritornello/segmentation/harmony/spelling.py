@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from ritornello.segmentation.harmony.harte import LABEL, NATURALS, NO_CHORD, SCALE, UNKNOWN, pitch_class
 
 LONGEST = 64
-SILENCES = {"n", "nc", "n.c.", "n.c", "n/c", "n.c..", "nochord", "tacet"}
+SILENCES = {"n", "silence", "nc", "n.c.", "n.c", "n/c", "nochord", "tacet"}
 # The Cyrillic capitals look like the Latin ones, and get typed for them.
 SIGNS = str.maketrans("♭♯∆△▵˚Ø∅⌀–—−\\АВСЕН", "b#ΔΔΔ°øøø---/ABCEH", " ♮")
 NOTE = r"[A-Ha-h](?:bb?|##?)?"
-CHORD = rf"(?P<root>{NOTE}):?(?P<suffix>.*?)(?:/(?P<bass>{NOTE}|b?[37]|5))?"
+CHORD = rf"(?P<root>{NOTE})(?::(?=.))?(?P<suffix>.*?)(?:/(?P<bass>{NOTE}|b?[37]|5))?"
 WORD = r"""(?x)
     (?P<halfdim>ø|(?i:hdim|half-?dim(?:inished)?)|h(?=[79]|$)) | (?P<dim>°|(?i:dim(?:inished)?)|o(?!mit)|07)
   | (?P<major>Δ|\^|(?i:maj(?:or)?|ma(?!dd|lt|ug))|M(?![Ii])|j(?=7|9)|-?(?i:dur))
@@ -105,8 +105,8 @@ class _Quality:
         elif word["omit"]:
             self.extras.append("*b3" if word["omit"] == "3" and self.triad in ("min", "dim") else f"*{word['omit']}")
         elif word["sus"] is not None:
+            self.extras += ["2"] * (len(word["sus"]) == 2 or self.triad == "sus2")
             self.triad = "sus2" if word["sus"] in ("2", "9") else "sus4"
-            self.extras += ["2"] * (len(word["sus"]) == 2)
 
     def _hear_number(self, word: re.Match[str]) -> None:
         number, before = word["number"], word.string[: word.start()]
@@ -178,7 +178,11 @@ def _quality(suffix: str) -> str | None:
     if "".join(word[0] for word in words) != suffix or suffix.count("(") != suffix.count(")"):
         return None
     said = [word.lastgroup for word in words if word.lastgroup in ("minor", "major", "dim", "halfdim")]
-    if len(said) != len(set(said)) or suffix.endswith(("/", ",", ".")) or re.search(r"\d{4}|(\d)\1(?<!11)", suffix):
+    if (
+        len(said) != len(set(said))
+        or suffix.endswith(("/", ",", "."))
+        or re.search(r"\d{4}|(\d)\1(?<!11)|1[24-9]", suffix)
+    ):
         return None
     quality = _Quality()
     for word in words:

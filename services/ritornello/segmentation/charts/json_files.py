@@ -1,0 +1,143 @@
+"""Chords in JSON: JAMS, old and current, Ritornello's own results, and lists of chords or of rows."""
+
+import math
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import orjson
+
+from ritornello.runtime import limits
+from ritornello.runtime.errors import Notice, Place, RitornelloError
+from ritornello.segmentation.chart import Chart, Heading
+from ritornello.segmentation.charts.timeline import Row, assemble, each_piece, no_chords, stated_key, until_next
+
+CHORD_NAMESPACES = ("chord", "chord_harte")
+UNITS = ("seconds", "beats", "quarters", "positions")
+
+
+def read(text: str, unit: str) -> list[Chart | RitornelloError]:
+    return each_piece([partial(_chart, document, unit) for document in _documents(text)])
+
+
+def _documents(text: str) -> list[Any]:
+    """The one document of a file, or that of each line."""
+    text = re.sub(r"\b(?:NaN|Infinity)(?=\s{0,99}[,\]}])", "null", text).replace(
+        "-null", "null"
+    )  # As Python writes it.
+    try:
+        return [orjson.loads(text)]
+    except orjson.JSONDecodeError as error:
+        try:
+            return [orjson.loads(line) for line in text.split("\n") if line.strip()]
+        except orjson.JSONDecodeError:
+            raise RitornelloError(f"not valid JSON: {error.msg}", place=Place(line=error.lineno)) from None
+
+
+def _chart(document: Any, unit: str) -> Chart:
+    if isinstance(document, list):
+        document = {"chords": document}
+    about = _get(document, "file_metadata") or document
+    if _get(document, "chords") is not None:
+        format, chords, sections, keys = "json", document["chords"], document.get("sections"), []
+    else:
+        format = "jams"
+        chords = _annotation(document, CHORD_NAMESPACES)
+        sections = _annotation(document, ("segment",))
+        keys = _annotation(document, ("key_mode", "key"))
+    rows, warnings = _rows(chords, _number(_get(about, "duration")))
+    stated = _get(document, "unit") or _get(_get(document, "sandbox"), "unit")
+    unit = stated if stated in UNITS else unit or "seconds"
+    if not rows and (spellings := [typed for _, _, typed in _events(chords)]) and all(spellings):
+        rows, warnings, unit = [(at, at + 1, typed, 0) for at, typed in enumerate(spellings)], [], "positions"
+    if not rows:
+        raise no_chords("no chords found: the JSON has no `chords` list, and no chord or chord_harte annotation")
+    title, capo = _get(about, "title"), _get(document, "capo")
+    return assemble(
+        rows,
+        unit,
+        warnings,
+        format=format,
+        title=title if isinstance(title, str) else "",
+        key=next((stated_key(key) for _, _, key in _events(keys)), ""),
+        capo=capo if capo in range(12) and isinstance(capo, int) else 0,
+        headings=tuple(_headings(sections)),
+    )
+
+
+def _annotation(document: Any, namespaces: tuple[str, ...]) -> list[Any]:
+    """The observations of the first annotation of a kind that has any. Before JAMS 0.2, each kind had its own list."""
+    found = [
+        annotation
+        for annotation in _list(_get(document, "annotations"))
+        if (name := str(_get(annotation, "namespace"))) in namespaces or name.startswith(f"{namespaces[0]}_")
+        if name != "chord_roman"
+    ]
+    found += [annotation for name in namespaces for annotation in _list(_get(document, name))]
+    # Of SALAMI's three layers, only this one has names.
+    found.sort(key=lambda annotation: _get(annotation, "namespace") != "segment_salami_function")
+    for annotation in found:
+        data = _get(annotation, "data")
+        if isinstance(data, dict):
+            columns = {name: _list(data.get(name)) for name in ("time", "duration", "value")}
+            data = [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=False)]
+        if _list(data):
+            return list(data)
+    return []
+
+
+def _rows(observations: Any, duration: float) -> tuple[list[Row], list[Notice]]:
+    events = list(_events(observations))
+    timed = [(start, end, typed, 0) for start, end, typed in events if math.isfinite(start)]
+    warnings = [
+        Notice("bad_time", f"{typed[:40]} has no time, and was dropped", Place(item=number))
+        for number, (start, _, typed) in enumerate(events, 1)
+        if not math.isfinite(start)
+    ]
+    if not any(end > start for start, end, _, _ in timed):
+        return until_next(timed, duration), warnings
+    following = {start: end for start, end, _, _ in until_next(timed, duration)}
+    return [(row[0], following.get(row[0], row[0]), *row[2:]) if math.isnan(row[1]) else row for row in timed], warnings
+
+
+def _headings(sections: Any) -> Iterator[Heading]:
+    for section, (start, _, name) in zip(_list(sections), _events(sections), strict=True):
+        letter = section[3] if len(_list(section)) > 3 else _get(section, "letter")
+        if math.isfinite(start) and name.lower() not in ("", "silence", "end"):
+            yield Heading(start, f"{letter}, {name}" if letter and isinstance(letter, str) else name)
+
+
+def _events(observations: Any) -> Iterator[tuple[float, float, str]]:
+    """Start, end and label. A time that is missing is NaN."""
+    limits.CHORDS.check(len(_list(observations)))
+    for item in _list(observations):
+        if isinstance(item, dict):
+            start, label = _number(_first(item, "time", "start", "timestamp")), _first(item, "value", "label", "chord")
+            end = _number(_first(item, "end")) if "end" in item else start + _number(_first(item, "duration"))
+        elif len(_list(item)) >= 2:
+            start, end, label = _number(item[0]), _number(item[1]), item[min(len(item), 3) - 1]
+        else:
+            start, end, label = math.nan, math.nan, item
+        yield start, end, label.strip() if isinstance(label, str) else ""
+
+
+def _first(item: dict[str, Any], *names: str) -> Any:
+    """The first of these fields. Old JAMS wraps each in an object."""
+    value = next((item[name] for name in names if name in item), None)
+    return value.get("value") if isinstance(value, dict) else value
+
+
+def _number(value: Any) -> float:
+    try:
+        return float(value)
+    except (TypeError, ValueError):
+        return math.nan
+
+
+def _get(item: Any, name: str) -> Any:
+    return item.get(name) if isinstance(item, dict) else None
+
+
+def _list(item: Any) -> list[Any]:
+    return item if isinstance(item, list) else []

@@ -1,0 +1,81 @@
+"""Charts that people type: ChordPro, chords over lyrics, bar charts and lists, alone or mixed."""
+
+import re
+from functools import partial
+
+from ritornello.runtime import limits
+from ritornello.runtime.calls import checkpoint
+from ritornello.runtime.errors import RitornelloError
+from ritornello.segmentation.chart import Chart
+from ritornello.segmentation.charts.sheets.arrangement import arrange
+from ritornello.segmentation.charts.sheets.chordpro import DIRECTIVE, ChordProReader
+from ritornello.segmentation.charts.sheets.habits import observe
+from ritornello.segmentation.charts.sheets.playing import play
+from ritornello.segmentation.charts.sheets.song import Song
+from ritornello.segmentation.charts.sheets.typed import TypedReader
+from ritornello.segmentation.charts.timeline import assemble, each_piece, no_chords
+
+CHART_CHARACTERS = limits.Limit(2_000_000, "characters in a typed chart")
+CHART_LINES = limits.Limit(100_000, "lines in a typed chart")
+NEW_SONG = r"(?i)\s*\{\s*(?:ns|new_song)\b"
+TITLE = r"(?i)\s*(?:\{\s*(?:t|title)[:\s]|title:)"
+WORDS_FOR_A_CHORD = 100
+"""Text with more words than this for each chord is prose."""
+
+
+def read(text: str) -> list[Chart | RitornelloError]:
+    CHART_CHARACTERS.check(len(text))
+    CHART_LINES.check(text.count("\n"))
+    lines = re.sub(r"\[/?(?:ch|tab)\]", "", text).split("\n")
+    chordpro = any(re.match(DIRECTIVE, line[:200]) for line in lines if "{" in line)
+    starts = _song_starts(lines)
+    spans = zip(starts, [*starts[1:], len(lines)], strict=True)
+    return each_piece([partial(_read_song, lines[start:stop], start + 1, chordpro) for start, stop in spans])
+
+
+def _song_starts(lines: list[str]) -> list[int]:
+    """A song starts at {new_song}, or at a second title."""
+    starts, titled, filled = [0], False, False
+    for at, line in enumerate(lines):
+        title = bool(re.match(TITLE, line))
+        if filled and (re.match(NEW_SONG, line) or (title and titled)):
+            starts.append(at)
+            titled = filled = False
+        titled |= title
+        filled |= line.lstrip()[:1] not in "{#" and not title
+    return starts if filled or len(starts) == 1 else starts[:-1]
+
+
+def _read_song(lines: list[str], first: int, chordpro: bool) -> Chart:
+    habits = observe(lines)
+    reader = (ChordProReader if chordpro else TypedReader)(habits)
+    for at, line in enumerate(lines):
+        if at % 256 == 0:
+            checkpoint()
+        if not (habits.double_spaced and not line.strip() and lines[at - 1].strip()):
+            reader.take(first + at, line)
+    song = reader.finish()
+    _refuse_prose(song)
+    performance = play(arrange(song))
+    format = "bar-chart" if performance.bars else "chords-over-lyrics" if habits.has_lyrics else "list"
+    return assemble(
+        performance.rows,
+        "quarters" if performance.bars else "positions",
+        song.warnings,
+        format="chordpro" if chordpro or habits.brackets == "[]" else format,
+        title=song.title[:200],
+        # Beside a capo, some charts state the key that sounds and some that of the shapes. The chords can tell.
+        key="" if song.capo else song.key,
+        capo=song.capo,
+        bars=performance.bars,
+        headings=performance.headings,
+    )
+
+
+def _refuse_prose(song: Song) -> None:
+    chords = [typed for measure in song.written for typed in measure.slots if typed]
+    words = sum(len(words.split()) for stanza in song.stanzas for words in stanza.words)
+    if not chords:
+        raise no_chords()
+    if words > len(chords) * (WORDS_FOR_A_CHORD if len(set(chords)) > 1 else WORDS_FOR_A_CHORD / 10):
+        raise no_chords("no chords found, or too few for so much text")

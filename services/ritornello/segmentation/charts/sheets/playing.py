@@ -1,0 +1,61 @@
+"""Stanzas played through, repeats and all: in quarters if most chords stand in bars, and otherwise in positions."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from ritornello.runtime import limits
+from ritornello.segmentation.chart import Bar, Heading
+from ritornello.segmentation.charts.headings import fold_label, letter_of
+from ritornello.segmentation.charts.notation.repeats import unfold
+from ritornello.segmentation.charts.sheets.song import Measure, Stanza
+from ritornello.segmentation.charts.timeline import Row, spread
+
+
+class Performance(NamedTuple):
+    rows: list[Row]
+    bars: tuple[Bar, ...]
+    headings: tuple[Heading, ...]
+
+
+def play(stanzas: list[Stanza]) -> Performance:
+    measures, openings = _lay_out(stanzas)
+    timed = 2 * sum(measure.barred for measure in measures) > len(measures)
+    counted = {len(measure.slots) for measure in measures if len(measure.slots) > 1 and "" in measure.slots}
+    usual = 3 if counted in ({3}, {6}) else 4
+    rows: list[Row] = []
+    bars, headings = [], []
+    now = 0.0
+    heard = None
+    for at in unfold(measures):
+        measure = measures[at]
+        if (stanza := openings.get(at)) and (stanza is not heard or stanza.words or letter_of(stanza.cue.name)):
+            heard = stanza
+            if stanza.cue.name or stanza.words:
+                headings.append(Heading(now, stanza.cue.name))
+        if timed:
+            slots = [measure.slots[0] or (rows[-1][2] if rows else "N"), *measure.slots[1:]]
+            bars.append(Bar(now, measure.number))
+        else:
+            slots = [typed for typed in measure.slots if typed]
+        length = (measure.quarters or usual) if timed else len(slots)
+        rows += spread(now, now + length, slots, measure.line)
+        now += length
+        limits.CHORDS.check(len(rows))
+    return Performance(rows, tuple(bars), tuple(headings) if any(name for _, name in headings) else ())
+
+
+def _lay_out(stanzas: list[Stanza]) -> tuple[list[Measure], dict[int, Stanza]]:
+    """The measures end to end, and the stanza that starts at each index."""
+    measures: list[Measure] = []
+    openings = {}
+    for stanza in stanzas:
+        first, *rest = stanza.measures
+        limits.BARS.check(len(measures) + (1 + len(rest)) * stanza.cue.times)
+        name = stanza.cue.name
+        first = replace(
+            first, section=bool(name), coda=first.coda or (fold_label(name) == "outro" and "coda" in name.lower())
+        )
+        for _ in range(stanza.cue.times):
+            openings[len(measures)] = stanza
+            measures += [first, *rest]
+    return measures, openings

@@ -1,0 +1,121 @@
+"""One typed line as chords, bar lines and repeat marks, and whether it is a line of chords at all."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+IsChord = Callable[[str], bool]
+
+TIMES = (
+    r"(?i:(?:(?:play|repeat) )?(?:[x×*] ?\d{1,12}|\d{1,12} ?(?:[x×]|times|mal|fois|veces|vezes)|twice)(?!\w)"
+    r"|(?:repeat|bis)\b(?! (?:to|and|until|till?|&)))"
+)
+SCANNER = rf"""(?x)
+    (?P<bar>:?\[?[|‖¦│]+\]?:? | 𝄆 | 𝄇 | /: | :/ | \[: | :\])
+  | (?P<direction>(?:D\.[CS]\b\.?|D[CS]\b|(?i:da\ capo|dal\ segno))(?i:\ al\ (?:coda|fine))?
+      | (?i:to\ coda|fine|segno|coda)\b | 𝄋 | 𝄌)
+  | (?P<times>(?-x:{TIMES}))
+  | (?P<metre>\(?\d\d?/(?:2|4|8|16)\)?(?!\w))
+  | (?P<number>[\[(]?\d{{1,3}}(?:\.?[,+-]\d)*(?:st|nd|rd|th)?\.?[\])]?(?![\w/'’]))
+  | (?P<same>%%?|𝄎|\./\.|•/•)
+  | (?P<aside>\((?:[^()]|\([^()]{{0,20}}\)){{0,200}}\) | \[[^\[\]]{{0,200}}\])
+  | (?P<word>(?:(?!:\||:/)[^\s|‖¦│𝄆𝄇,;"()\[\]]|(?<=\S)\([^()\s]{{1,30}}\))+)
+"""
+HOLDS = r"[-–—./\\_~·•]"
+REMARKS = (
+    r"(?i)hold|stop|pause|break|riff\d?|fill|rest|mute[d]?|let|ring|once|single|strum|fade|out|etc|end|slow(?:ly)?|rit"
+    r"|rall|then|and|to|til?l|until|repeat|bars?|beats?|each|times?|bass|only|tremolo|walk(?:down|up)?|pick|nc|stacc?"
+)
+SUNG = (
+    r"(?i:go|do|ah|eh|ho|bo|co|as|es|des|dis|ges|ais|am[aio]|ema|dom|dam|bam|fam|cadd|la|si|mi|re|fa|sol|none|silence)"
+)
+
+
+class Token(NamedTuple):
+    kind: str
+    """chord, odd, hold, group, or one of the scanner's: bar, direction, times, metre, number, same."""
+    text: str
+
+
+def tokenise(line: str, is_chord: IsChord) -> list[Token]:
+    tokens: list[Token] = []
+    for match in re.finditer(SCANNER, line):
+        kind, text = str(match.lastgroup), match[0]
+        if kind == "word":
+            tokens += _word(text, is_chord)
+        elif kind != "aside":
+            tokens.append(Token(kind, text))
+        else:
+            tokens += _aside(text[1:-1], is_chord)
+    return tokens
+
+
+def chord_line(line: str, is_chord: IsChord) -> list[Token] | None:
+    """The tokens of a line of chords or signs. None for a line of words, though some of them may spell chords."""
+    tokens = [token for token in tokenise(line, is_chord) if not _is_remark(token)]
+    chords = [token.text for token in tokens if token.kind == "chord"]
+    odd = [token.text for token in tokens if token.kind == "odd"]
+    if not odd:
+        remarks = len(line.split()) > len(tokens) and any(map(_is_remark, tokenise(line, is_chord)))
+        return tokens if not (remarks and chords and all(map(_is_also_word, chords))) else None
+    plain = sum(not _is_also_word(chord) for chord in chords)
+    spaced = len(re.findall(r"\S(?:\t|   )", line)) >= max(1, (len(tokens) - 1) / 2)
+    barred = sum(token.kind == "bar" for token in tokens) > 1
+    if plain and len(chords) > len(odd):
+        return tokens
+    if len(chords) >= len(odd) and (barred or all(map(is_near_chord, odd)) or (spaced and plain)):
+        return tokens
+    return tokens if (spaced or barred) and all(map(is_near_chord, odd)) else None
+
+
+def is_near_chord(word: str) -> bool:
+    """Whether a word that is no chord was probably meant for one."""
+    return bool(re.fullmatch(r"[A-Z]\S{0,12}", word) and re.search(r"[\d#?]|^.b?(?:m|maj|sus|dim)?$(?<![IO])", word))
+
+
+def times_in(text: str) -> int:
+    """How often "x3" or "twice", anywhere in the text, says to play."""
+    stated = [match[0] for match in re.finditer(rf"(?<![^\W\d]){TIMES}", text)]
+    counts = [int(number) for words in stated for number in re.findall(r"\d+", words)]
+    return max(1, counts[0]) if counts else 1 + bool(stated)
+
+
+def _aside(text: str, is_chord: IsChord) -> list[Token]:
+    """What brackets hold: chords and signs, or a remark, which is left out."""
+    inside = tokenise(text, is_chord)
+    kinds = {token.kind for token in inside}
+    if "odd" in kinds or re.fullmatch(f"(?:{SUNG}[ ,!-]*)+", text):
+        return []
+    return [Token("group", "("), *inside, Token("group", ")")] if "chord" in kinds else inside
+
+
+def _word(word: str, is_chord: IsChord) -> list[Token]:
+    if is_chord(word):
+        return [Token("chord", word)]
+    if len(word) > 500 or word[0].isalpha() and word.isalpha():
+        return [Token("odd", word)]
+    if (glued := re.fullmatch(r"(.{1,30}?)(\(.*\)|[x×]\d+)", word)) and is_chord(glued[1]):
+        return [Token("chord", glued[1]), *tokenise(glued[2], is_chord)]
+    pieces = list(_pieces(word, is_chord))
+    return [Token("odd", word)] if any(piece.kind == "odd" for piece in pieces) else pieces
+
+
+def _pieces(word: str, is_chord: IsChord) -> Iterator[Token]:
+    """Chords run together with dashes, dots or slashes, and the ornaments around them."""
+    for piece in re.findall(r"N\.C\.?|[-–—._~·•]|[^-–—._~·•>→<*^↓↑!'’`:=+{}…]+", word):
+        chord = piece.strip("/\\")
+        for part in re.findall(r"[/\\]|[^/\\]+", piece) if not is_chord(chord) else piece.partition(chord):
+            if re.fullmatch(f"{HOLDS}*", part):
+                yield from (Token("hold", sign) for sign in part)
+            else:
+                yield Token("chord" if is_chord(part) else "odd", part)
+
+
+def _is_remark(token: Token) -> bool:
+    return token.kind == "odd" and bool(re.fullmatch(REMARKS, token.text.strip("-.!*:<>~")))
+
+
+def _is_also_word(chord: str) -> bool:
+    return (
+        chord in ("A", "Am", "E", "N", "X") or (chord.isalpha() and chord.islower()) or bool(re.fullmatch(SUNG, chord))
+    )

@@ -1,0 +1,196 @@
+"""Reading a typed chart line by line: headings, chords, lyrics, and what is none of those."""
+
+import re
+
+from ritornello.segmentation.charts.sheets import cues
+from ritornello.segmentation.charts.sheets.cues import Cue
+from ritornello.segmentation.charts.sheets.habits import MARGIN, Habits
+from ritornello.segmentation.charts.sheets.measures import read_measures
+from ritornello.segmentation.charts.sheets.song import Line, Song
+from ritornello.segmentation.charts.sheets.tokens import (
+    SUNG,
+    TIMES,
+    Token,
+    chord_line,
+    is_near_chord,
+    times_in,
+    tokenise,
+)
+
+TABLATURE = r"\s*(?:[A-Ha-h][#b]?|\d)?\s?[|:\[]{0,3}(?=.{0,40}(?:---|-\d\d?-))[-–—\d|hpbrsvtxXo/\\~()*^<>.:=]{7}"
+FINGERING = (
+    r"[^\s\d]\S{0,12}?[\s:=(\[-]{1,20}(?:(?!x\d0000|x9999)[xX\d]{6}|[0-5]{4}|[xX\d]\d?(?:[ -][xX\d]\d?){5})(?!\w)"
+)
+STRINGS = r"(?i)\W*(?:[ed]\W*a\W*d\W*g\W*[bh]\W*e|e\W*b\W*g\W*d\W*a\W*e|eb\W*ab\W*db\W*gb\W*bb\W*eb)\W*"
+STRUMS = r"(?=.*[Uu])[DUduXx\s|/.,-]+"
+FIELDS = {
+    "title": "title|titel|titre|título|song",
+    "key": "key|original key|tonart|tonalité|tono|tom",
+    "metre": "time|time signature|metre|meter|takt",
+    "order": "order|song order|form|structure|flow|sequence|arrangement|road ?map|ablauf",
+    "legend": "chords?(?: used| needed| shapes| diagrams| list)?(?: in this song)?|akkorde|accords|acordes",
+    "other": "subtitle|artist|author|composer|by|words|music|album|tempo|bpm|tuning|stimmung|strum(?:ming)?(?: pattern)?"
+    "|pattern|difficulty|notes?|tabbed by|from|subject|date|ccli|copyright|style|feel|scale|strings",
+}
+CAPO = r"(?i)(?<!da )(?<!no )\b(?:[ck]apo(?:daster|dastre|traste)?|cejilla)(?![a-z])(.{0,40})"
+COMMENT = r"\s*(?:--|//|#(?!\d)|;)\s"
+
+
+class TypedReader:
+    """Takes the lines of one song in turn."""
+
+    def __init__(self, habits: Habits) -> None:
+        self.habits = habits
+        self.song = Song()
+        self.legend: list[tuple[int, list[Token]]] = []
+        """Lists of the chords used, which are the song only if it has nothing else."""
+        self.in_legend = False
+
+    def take(self, number: int, line: str, comment: bool = False) -> None:
+        """A comment may hold a heading or chords, but no lyrics."""
+        if not line.strip(' \t,;"'):
+            self.in_legend = False
+            self.song.blank()
+            return
+        if re.match(TABLATURE, line) or re.match(FINGERING, line.lstrip()):
+            return
+        if re.fullmatch(STRINGS, line) or re.fullmatch(STRUMS, line) or self._take_field(number, line):
+            return
+        if not self._take_heading(number, line):
+            marked = re.match(COMMENT, line)
+            if not (marked and not chord_line(line, self.habits.is_chord)):
+                self._take_music(number, line, comment)
+
+    def finish(self) -> Song:
+        if not self.song.written:
+            self.song.stanzas.clear()
+            self.song.end()
+            for number, tokens in self.legend:
+                self.song.add(Line(number, read_measures(tokens, number, self.song)))
+        return self.song
+
+    def _take_field(self, number: int, line: str) -> bool:
+        """Such as `Key: G  Capo: 2`."""
+        song, text = self.song, line.strip(cues.ORNAMENTS + "[]()").replace("**", "")
+        if capo := re.search(CAPO, text):
+            song.set_capo(capo[1])
+        if key := re.search(r"(?i)\bkey(?: of|\s*[:=,;\t-]|(?= (?-i:[A-G])))(.{1,20})", text):
+            song.set_key(key[1]) if not song.written else None
+        for name, words in FIELDS.items():
+            if field := re.match(rf"(?i)(?:{words})(?:\s*(?:[:=\t]|[-–] |[,;](?=\S))(.*)|$)", text):
+                value = (field[1] or "").strip(' \t,;"')
+                if field[1] is None and name != "legend":
+                    continue
+                if name == "title":
+                    song.title = song.title or value
+                elif name == "key":
+                    song.set_key(value)
+                elif name == "order":
+                    song.order, song.order_line = cues.read_order(value), number
+                elif name == "legend":
+                    self.in_legend = not value
+                    self.legend.append((number, chord_line(value, self.habits.is_chord) or []))
+                song.set_metre(text) if name in ("metre", "key") or not song.written else None
+                return True
+        if not song.written and not chord_line(line, self.habits.is_chord):
+            song.set_metre(text)
+        stated = bool(capo and (song.capo or not song.written)) or bool(key and song.key and not song.written)
+        return stated and not cues.read_cues(line, self.habits.is_chord)
+
+    def _take_heading(self, number: int, line: str) -> bool:
+        if re.fullmatch(r"(?i)\W*end of (?:the )?(?:chorus|verse|bridge|refrain)\W*", line):
+            self.song.end()
+            return True
+        found = cues.read_cues(line, self.habits.is_chord) or self._marked_cues(line)
+        above = self.song.awaiting_words()
+        if above and above.number == number - 1 and re.fullmatch(r"(?i)\s*(?:turn|break|end|climb|lift|head)\W*", line):
+            return False
+        for cue in found:
+            self.in_legend = False
+            self.song.begin(cue._replace(again=cue.again and not cue.rest, rest=""), number)
+            if cue.rest:
+                self._take_music(number, cue.rest, comment=False)
+        return bool(found)
+
+    def _marked_cues(self, line: str) -> list[Cue]:
+        """Headings with names of the writer's own, known by their brackets, colon or place."""
+        is_chord, inline = self.habits.is_chord, self.habits.brackets == "[]"
+        if self.habits.letter_marks and (mark := re.match(MARGIN, line)):
+            return [cues.marked_cue(mark[mark.lastindex or 0], line[mark.end() :], is_chord)]
+        if named := re.match(r"\s*\[([^\[\]]{1,60})\]:?([^\[]*)$", line):
+            name, rest = named.groups()
+            lettered = re.fullmatch(rf"{cues.LETTER_MARK}(?: {TIMES})?", name) and not inline
+            worded = chord_line(name, is_chord) is None and (not inline or (len(name) > 3 and name[0].isalpha()))
+            marked = lettered or (worded and not (inline and is_near_chord(name)))
+        elif named := re.match(r"[\s#*]*([^\W_][\w'′ -]{0,29}?)(?:\*\*)?(?::(?=[\s|*]|$)|\)(?=\s))\**(.*)", line):
+            name, rest = named.groups()
+            marked = not name.isdecimal() and len(name.split()) <= 3 and (bool(rest.strip()) or not self.song.current)
+            marked |= bool(re.fullmatch(cues.LETTER_MARK, name))
+        else:
+            return []
+        cue = cues.marked_cue(name, rest, is_chord)
+        return [cue] if marked and (not cue.rest or chord_line(cue.rest, is_chord)) else []
+
+    def _take_music(self, number: int, line: str, comment: bool) -> None:
+        song = self.song
+        tokens, words = self._inline(line)
+        if not tokens:
+            found = None if self._is_sung(line) else chord_line(line, self.habits.is_chord)
+            tokens, words = ([], line.strip()) if found is None else (found, "")
+            if found is None and self._is_odd_chord(words):
+                tokens, words = [Token("odd", words)], ""
+        if self.in_legend and not words:
+            self.legend.append((number, tokens))
+        elif [token.kind for token in tokens] == ["times"]:
+            self._repeat_above(times_in(line))
+        elif measures := read_measures(tokens, number, song):
+            song.add(Line(number, measures, words))
+        elif words and not comment:
+            if above := song.awaiting_words():
+                above.words = words
+                ending = re.search(rf"[(\[]{TIMES}[)\]]$|(?<=\s)(?:[x×] ?\d+|\d+[x×])$", words[-40:])
+                if ending and len(set(map(id, above.measures))) == len(above.measures):
+                    above.measures = song.repeat(above.measures, times_in(ending[0]))
+                    song.played += len(above.measures)
+            else:
+                song.add(Line(number, words=words))
+
+    def _inline(self, line: str) -> tuple[list[Token], str]:
+        """The chords in brackets, and the words around them."""
+        is_chord, (opening, closing) = self.habits.is_chord, self.habits.brackets or "[]"
+        parts = re.split(rf"\{opening}([^\{opening}\{closing}]{{0,80}})\{closing}", line)
+        if len(parts) == 1 or not self.habits.brackets:
+            return [], ""
+        words = "".join(parts[::2]).strip()
+        if chord_line(words, is_chord) is None or self._is_sung(words):
+            signs = [[token for token in tokenise(part, is_chord) if token.kind == "bar"] for part in parts[::2]]
+            last = re.search(rf"[(\s]({TIMES})\)?\s*$", parts[-1][-40:])
+            signs[-1] += [Token("times", last[1])] if last and not last[1].isalpha() else []
+        else:
+            signs, words = [chord_line(part, is_chord) or [] for part in parts[::2]], ""
+        tokens = signs[0]
+        for inside, after in zip(parts[1::2], signs[1:], strict=True):
+            found = chord_line(inside, is_chord) if not inside.startswith("*") else []
+            if found is None and opening == "[" and " " not in inside.strip():
+                found = [Token("odd", inside.strip())]
+            tokens += [*(found or []), *after]
+        return (tokens, words) if any(token.kind in ("chord", "odd") for token in tokens) else ([], "")
+
+    def _is_sung(self, line: str) -> bool:
+        """Whether a line of syllables such as `la la la` or `Go` is lyrics."""
+        words = re.findall(r"[^\s,.!?-]+", line)
+        if not words or not all(re.fullmatch(f"{SUNG}|a", word) for word in words) or set(words) <= {"a", "A"}:
+            return False
+        return not self.habits.solfege or (self.song.awaiting_words() is not None and len(set(words)) == 1 < len(words))
+
+    def _is_odd_chord(self, words: str) -> bool:
+        """Whether a lone word stands where a chord should."""
+        listed = not self.habits.has_lyrics and bool(self.song.written)
+        return " " not in words and (listed or (is_near_chord(words) and len(words) > 1 and bool(self.song.stanzas)))
+
+    def _repeat_above(self, times: int) -> None:
+        """A count on a line of its own is for the repeat that has just closed, or else for its stanza."""
+        if self.song.written and self.song.written[-1].closes:
+            self.song.written[-1].times = times
+        elif self.song.stanzas:
+            self.song.stanzas[-1].cue = self.song.stanzas[-1].cue._replace(times=times)
