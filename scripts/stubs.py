@@ -10,14 +10,20 @@ ROOT = Path(__file__).resolve().parents[1] / "proto"
 PACKAGE = Path("ritornello/v1")
 
 
+def protoc(*arguments: str) -> None:
+    plugins = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    command = [sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT}", *arguments]
+    subprocess.run(command, check=True, env=os.environ | {"PATH": plugins})
+
+
 def generate(protos: list[Path], into: Path) -> None:
-    tools = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for proto in protos:
         outputs = [f"--python_out={into}", f"--mypy_out=quiet:{into}"]
         if "\nservice " in proto.read_text(encoding="utf-8"):
             outputs += [f"--grpc_python_out={into}", f"--mypy_grpc_out=quiet:{into}"]
-        protoc = [sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT}", *outputs, str(proto)]
-        subprocess.run(protoc, check=True, env=os.environ | {"PATH": tools})
+        protoc(*outputs, str(proto))
+    comments = f"--descriptor_set_out={into / PACKAGE / 'comments_pb2.binpb'}"
+    protoc(comments, "--include_source_info", "--include_imports", str(ROOT / PACKAGE / "gateway.proto"))
 
 
 def stubs(root: Path) -> dict[str, bytes]:

@@ -1,9 +1,9 @@
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from servers import RITORNELLO, serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -30,7 +30,20 @@ def cli():
     """Run the real command, and give its completed process."""
 
     def run(*arguments, **options):
-        command = [Path(sys.executable).with_name("ritornello"), *map(str, arguments)]
+        command = [RITORNELLO, *map(str, arguments)]
         return subprocess.run(command, **{"capture_output": True, "encoding": "utf-8", "timeout": 300} | options)
 
     return run
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache_folder(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RITORNELLO_CACHE_FOLDER", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def server():
+    with serving() as running:
+        yield running

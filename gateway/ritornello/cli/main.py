@@ -8,15 +8,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
 
-from ritornello.cli import commands
+from ritornello.cli import commands, terminal
 from ritornello.runtime.errors import RitornelloError
+from ritornello.runtime.version import __version__
 
 DESCRIPTION = "Find the sections of a piece, align its descriptions, and make a listening guide."
+EXTRAS = dict.fromkeys(["torch", "gensim", "onnx", "tomotopy", "sklearn", "spacy"], "train")
+EXTRAS |= dict.fromkeys(["ts", "model_archiver"], "torchserve")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     parser = argparse.ArgumentParser(prog="ritornello", description=DESCRIPTION)
+    parser.add_argument("--version", action="version", version=f"ritornello {__version__}")
     _add_commands(parser, commands, words)
     options = parser.parse_args(words)
     try:
@@ -24,8 +28,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except RitornelloError as error:
-        print(f"ritornello: {error}", file=sys.stderr)
-        return error.code.value.exit
+        return terminal.report(error)
+    except ModuleNotFoundError as error:
+        if not (extra := EXTRAS.get(str(error.name))):
+            raise
+        return terminal.report(RitornelloError(f"this needs {error.name}: install Ritornello with its `{extra}` extra"))
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0

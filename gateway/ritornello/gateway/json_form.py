@@ -23,6 +23,19 @@ def to_json(message: Message) -> bytes:
 
 def from_json(text: bytes | str, message: M) -> M:
     try:
-        return json_format.Parse(text, message)
-    except (json_format.ParseError, UnicodeError) as error:
-        raise RitornelloError(f"not a {message.DESCRIPTOR.name} in JSON: {error}", Code.INVALID_OPTION) from None
+        return from_dict(orjson.loads(text), message)
+    except orjson.JSONDecodeError as error:
+        raise _refusal(message, f"{error.msg}, at line {error.lineno}") from None
+
+
+def from_dict(fields: object, message: M) -> M:
+    if not isinstance(fields, dict):
+        raise _refusal(message, "it must be an object")
+    try:
+        return json_format.ParseDict(fields, message)
+    except (json_format.ParseError, ValueError, TypeError, OverflowError) as error:
+        raise _refusal(message, " ".join(str(error).split())[:400]) from None
+
+
+def _refusal(message: Message, fault: str) -> RitornelloError:
+    return RitornelloError(f"not a {message.DESCRIPTOR.name} in JSON: {fault}", Code.INVALID_OPTION)

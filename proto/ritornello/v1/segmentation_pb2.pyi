@@ -228,6 +228,7 @@ class Section(_message.Message):
     FIRST_BAR_FIELD_NUMBER: _builtins.int
     LAST_BAR_FIELD_NUMBER: _builtins.int
     LINE_FIELD_NUMBER: _builtins.int
+    HEADING_FIELD_NUMBER: _builtins.int
     start: _builtins.float
     end: _builtins.float
     label: _builtins.str
@@ -243,6 +244,8 @@ class Section(_message.Message):
     last_bar: _builtins.int
     line: _builtins.int
     """The line of a text file on which the section starts, from 1."""
+    heading: _builtins.str
+    """The heading that the file already has where the section starts."""
     def __init__(
         self,
         *,
@@ -254,19 +257,24 @@ class Section(_message.Message):
         first_bar: _builtins.int | None = ...,
         last_bar: _builtins.int | None = ...,
         line: _builtins.int | None = ...,
+        heading: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar", "_last_bar", b"_last_bar", "_line", b"_line", "first_bar", b"first_bar", "last_bar", b"last_bar", "line", b"line"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar", "_heading", b"_heading", "_last_bar", b"_last_bar", "_line", b"_line", "first_bar", b"first_bar", "heading", b"heading", "last_bar", b"last_bar", "line", b"line"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar", "_last_bar", b"_last_bar", "_line", b"_line", "confidence", b"confidence", "end", b"end", "first_bar", b"first_bar", "label", b"label", "last_bar", b"last_bar", "letter", b"letter", "line", b"line", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar", "_heading", b"_heading", "_last_bar", b"_last_bar", "_line", b"_line", "confidence", b"confidence", "end", b"end", "first_bar", b"first_bar", "heading", b"heading", "label", b"label", "last_bar", b"last_bar", "letter", b"letter", "line", b"line", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__first_bar: _TypeAlias = _typing.Literal["first_bar"]  # noqa: Y015
     _WhichOneofArgType__first_bar: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar"]  # noqa: Y015
+    _WhichOneofReturnType__heading: _TypeAlias = _typing.Literal["heading"]  # noqa: Y015
+    _WhichOneofArgType__heading: _TypeAlias = _typing.Literal["_heading", b"_heading"]  # noqa: Y015
     _WhichOneofReturnType__last_bar: _TypeAlias = _typing.Literal["last_bar"]  # noqa: Y015
     _WhichOneofArgType__last_bar: _TypeAlias = _typing.Literal["_last_bar", b"_last_bar"]  # noqa: Y015
     _WhichOneofReturnType__line: _TypeAlias = _typing.Literal["line"]  # noqa: Y015
     _WhichOneofArgType__line: _TypeAlias = _typing.Literal["_line", b"_line"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__first_bar) -> _WhichOneofReturnType__first_bar | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__heading) -> _WhichOneofReturnType__heading | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__last_bar) -> _WhichOneofReturnType__last_bar | None: ...
     @_typing.overload

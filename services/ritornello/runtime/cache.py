@@ -6,7 +6,11 @@ from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Protocol
 
+from ritornello.runtime.version import __version__
+
 ENTRY_OVERHEAD = 200
+LOOKUPS: Counter[tuple[str, str]] = Counter()
+"""By kind, and by the store that answered or "miss"."""
 
 
 class Store(Protocol):
@@ -43,8 +47,6 @@ class Cache:
 
     def __init__(self, *stores: Store) -> None:
         self._stores = stores
-        self.counts: Counter[tuple[str, str]] = Counter()
-        """Lookups by kind, and by the store that answered or "miss"."""
 
     def fetch(
         self, kind: str, scope: str, items: Sequence[bytes], compute: Callable[[list[int]], Iterable[bytes | None]]
@@ -61,12 +63,12 @@ class Cache:
         found: dict[bytes, bytes] = {}
         for depth, store in enumerate(self._stores):
             if hits := _present(missing, store.read(list(missing)) if missing else []):
-                self.counts[kind, type(store).__name__.lower()] += len(hits)
+                LOOKUPS[kind, type(store).__name__.lower()] += len(hits)
                 self._keep(hits, self._stores[:depth])
                 found |= hits
                 missing = {key: index for key, index in missing.items() if key not in hits}
         if missing:
-            self.counts[kind, "miss"] += len(missing)
+            LOOKUPS[kind, "miss"] += len(missing)
             computed = _present(missing, compute(list(missing.values())))
             self._keep(computed, self._stores)
             found |= computed
@@ -79,7 +81,9 @@ class Cache:
 
 
 def _key(kind: str, scope: str, item: bytes) -> bytes:
-    return f"ritornello:{kind}:{hashlib.sha256(scope.encode() + bytes(1) + item).hexdigest()[:40]}".encode()
+    digest = hashlib.sha256(f"{__version__}\0{scope}\0".encode())
+    digest.update(item)
+    return f"ritornello:{kind}:{digest.hexdigest()[:40]}".encode()
 
 
 def _present(keys: Iterable[bytes], values: Iterable[bytes | None]) -> dict[bytes, bytes]:

@@ -20,6 +20,12 @@ class Call:
     def remaining(self) -> float:
         return self.deadline - time.monotonic()
 
+    def ending(self) -> RitornelloError | None:
+        """Why nobody waits for the answer any more, if that is so."""
+        if self.remaining() <= 0.001:  # Timers may fire a tick early.
+            return RitornelloError("the deadline passed; allow more time or send less", Code.DEADLINE_EXCEEDED)
+        return RitornelloError("the call was cancelled", Code.CANCELLED) if self.cancelled else None
+
     def cancel(self) -> None:
         self.cancelled = True
         for stop in list(self.on_cancel):
@@ -31,8 +37,5 @@ current: contextvars.ContextVar[Call | None] = contextvars.ContextVar("call", de
 
 def checkpoint() -> None:
     """Stop work that nobody waits for any more. Long loops call this now and then."""
-    call = current.get()
-    if call and call.cancelled:
-        raise RitornelloError("the call was cancelled", Code.CANCELLED)
-    if call and call.remaining() <= 0:
-        raise RitornelloError("the deadline passed; allow more time or send less", Code.DEADLINE_EXCEEDED)
+    if (call := current.get()) and (error := call.ending()):
+        raise error

@@ -4,9 +4,11 @@ from ritornello.runtime.errors import Code, Notice, Place, RitornelloError
 from ritornello.v1 import common_pb2
 
 
-def problem(fault: RitornelloError | Notice) -> common_pb2.Problem:
+def problem(fault: RitornelloError | Notice, file: str = "") -> common_pb2.Problem:
+    """Placed in `file`, unless the fault already names one."""
+    place = fault.place._replace(file=fault.place.file or file)
     code = fault.code if isinstance(fault, Notice) else fault.code.name.lower()
-    return common_pb2.Problem(code=code, message=fault.message, place=common_pb2.Place(**fault.place._asdict()))
+    return common_pb2.Problem(code=code, message=fault.message, place=common_pb2.Place(**place._asdict()))
 
 
 def error(problem: common_pb2.Problem) -> RitornelloError:

@@ -1,0 +1,58 @@
+"""Find and name the sections of songs or movements from their chords.
+
+Reads .lab, CSV, JAMS, ChordPro, chords over lyrics, bar charts, plain lists of chords, MusicXML, ABC, iReal Pro,
+RomanText and MIDI, whatever the file is called.
+"""
+
+import argparse
+
+from ritornello.cli import connection, files, output
+from ritornello.cli.batches import Batches
+from ritornello.cli.views import sections
+from ritornello.gateway.exports import Format
+from ritornello.v1.segmentation_pb2 import Segmentation, SegmentBatchRequest, SegmentRequest
+
+METHODS = """the paper's pitchclass2vec, word2vec, fasttext, pitchclass2vec-word2vec or pitchclass2vec-fasttext, or its
+baselines form-raw, form-simple, random or template"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a file, a folder of them, or - for standard input")
+    parser.add_argument("--style", choices=["song", "classical"], help="which names to give (default: song)")
+    parser.add_argument("--method", metavar="NAME", help=f"instead of the default: {METHODS}")
+    parser.add_argument("--unit", choices=["seconds", "beats", "quarters"], help="of bare numbers (default: seconds)")
+    parser.add_argument("--roman", action="store_true", help="add Roman numerals")
+    parser.add_argument("--use-headings", action="store_true", help="keep the sections that the chart already marks")
+    parser.add_argument("--piece", type=int, metavar="N", help="only that piece of a collection")
+    output.add_options(
+        parser, "lab, jams, csv, audacity, svg, png, svg-matrix, png-matrix, chart (yours, with headings)"
+    )
+    connection.add_options(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    paths, gateway = files.expand(options.files), connection.connect(options)
+    chosen = {name: vars(options)[name] for name in ("style", "method", "unit", "roman", "use_headings", "piece")}
+    originals: dict[str, bytes] = {}
+
+    def request_for(path: str) -> SegmentRequest:
+        file = files.read(path)
+        if options.format == "chart":
+            originals[file.name] = file.content
+        return SegmentRequest(file=file, **chosen)
+
+    def headed(result: Segmentation) -> bytes:
+        from ritornello.gateway.exports.headed_chart import with_headings
+
+        return with_headings(originals[result.name], result)
+
+    own = {output.TABLE: Format(".txt", "text/plain", sections.table), "chart": Format("", "text/plain", headed)}
+    out = output.Output(options, Segmentation, own, paths)
+    batches = Batches(lambda requests: gateway.segment_batch(SegmentBatchRequest(requests=requests)), size=64)
+    for path, results in batches.answers(paths, request_for, "Segmenting"):
+        for result in results:
+            for warning in result.warnings:
+                batches.report(warning)
+            with batches.reporting(result.name):
+                out.write(result, path, several=len(paths) > 1 or len(results) > 1)
+    return batches.status

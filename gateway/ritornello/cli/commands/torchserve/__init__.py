@@ -1,0 +1,1 @@
+"""Host the segmenter's network on TorchServe."""

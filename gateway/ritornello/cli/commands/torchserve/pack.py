@@ -1,0 +1,18 @@
+"""Pack a segmenter as a model archive."""
+
+import argparse
+from pathlib import Path
+
+from ritornello.cli import files
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--method", default="default", help="which network: the default, or one of the paper's")
+    parser.add_argument("--model", type=Path, metavar="FOLDER", help="take it from what `ritornello train` wrote there")
+    parser.add_argument("-o", "--output", metavar="FILE", help="default: METHOD.mar")
+
+
+def run(options: argparse.Namespace) -> None:
+    from ritornello.segmentation.torchserve.archive import pack
+
+    files.write(pack(options.method, options.model), options.output or f"{options.method}.mar")

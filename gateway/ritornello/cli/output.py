@@ -1,0 +1,76 @@
+"""Where results go: standard output, one file, or a file each in a folder."""
+
+import argparse
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from google.protobuf.message import Message
+
+from ritornello.cli import files
+from ritornello.gateway import exports
+from ritornello.gateway.exports import Format
+from ritornello.runtime.errors import Code, RitornelloError, choose
+
+TABLE = "table"
+JOINABLE = {TABLE: b"\n", "json": b"", "markdown": b"\n"}
+"""The formats in which several results can follow each other, and what goes between them."""
+
+
+def add_options(parser: argparse.ArgumentParser, formats: str) -> None:
+    parser.add_argument("-f", "--format", help=f"table (the default), json, {formats}; or as the output's suffix says")
+    parser.add_argument("-o", "--output", metavar="PATH", help="a file, or a folder to hold a file for each result")
+
+
+class Output:
+    def __init__(
+        self, options: argparse.Namespace, kind: type[Message], own: Mapping[str, Format[Any]], inputs: Sequence[str]
+    ) -> None:
+        """`own` are the command's formats, beside those that every result of that kind has."""
+        self._path = "" if options.output == files.STDIN else options.output or ""
+        self._name, self._format = _choose(options.format, Path(self._path).suffix.lower(), kind, own)
+        self._inputs = files.Inputs(inputs)
+        self._written: set[Path] = set()
+        self._first = True
+        if self._path:
+            self._inputs.protect(self._path)
+
+    def write(self, result: Any, origin: str, *, several: bool) -> None:
+        """`origin` is the input's name, and `several` says that this is not the only result."""
+        data, folder = self._format.write(result), Path(self._path)
+        needs_folder = several and self._name not in JOINABLE
+        if self._path and (folder.is_dir() or self._path.endswith(("/", os.sep)) or (several and not folder.suffix)):
+            files.write(data, self._file_in(folder, Path(origin)))
+        elif needs_folder:
+            message = f"a {self._name} file holds one result; give -o FOLDER for a file each"
+            raise RitornelloError(message, Code.INVALID_OPTION)
+        elif not self._path and data.startswith(b"\x89PNG") and sys.stdout.isatty():
+            raise RitornelloError("a terminal cannot show a picture; give -o FILE", Code.INVALID_OPTION)
+        else:
+            files.write(data if self._first else JOINABLE[self._name] + data, self._path, append=not self._first)
+        self._first = False
+
+    def _file_in(self, folder: Path, origin: Path) -> Path:
+        """Named after the input, and numbered where that name is an input's or another result's."""
+        stem = "stdin" if str(origin) == files.STDIN else origin.resolve().stem
+        suffix = self._format.suffix or origin.suffix
+        path, number = folder / f"{stem}{suffix}", 1
+        while path in self._written or path in self._inputs:
+            number += 1
+            path = folder / f"{stem}-{number}{suffix}"
+        self._written.add(path)
+        return path
+
+
+def _choose(
+    name: str | None, suffix: str, kind: type[Message], own: Mapping[str, Format[Any]]
+) -> tuple[str, Format[Any]]:
+    formats = {**own, "json": exports.JSON}
+    if name not in formats and (name or suffix):  # The other exports are imported only if they may be wanted.
+        formats |= exports.formats_of(kind)
+    if not name and suffix:
+        name = "json" if suffix == ".jsonl" else next((key for key in formats if formats[key].suffix == suffix), TABLE)
+    name = choose("format", name or TABLE, formats)
+    return name, formats[name]

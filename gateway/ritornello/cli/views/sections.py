@@ -1,0 +1,64 @@
+"""A segmentation as a table, with the chords as they were typed."""
+
+import itertools
+import shutil
+import textwrap
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
+from ritornello.cli.terminal import printable
+from ritornello.v1.segmentation_pb2 import Chord, Section, Segmentation
+
+NARROWEST = 36
+GLUE = "\u00a0"
+SPANS = {"seconds": "Time", "beats": "Beats", "quarters": "Quarters", "positions": "Nos."}
+
+
+def table(result: Segmentation) -> bytes:
+    chords, bars = list(result.chords), [bar.start for bar in result.bars]
+    starts, ends = [chord.start for chord in chords], [chord.end for chord in chords]
+    rows = [("Bars" if bars else SPANS[result.unit], "Section", "", "Sure")]
+    rows += [(_span(part, result.unit), part.label, part.letter, f"{part.confidence:.0%}") for part in result.sections]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    leads = ["".join(cell.ljust(width + 2) for cell, width in zip(row, widths, strict=True)) for row in rows]
+    width = max(shutil.get_terminal_size((100, 24)).columns, len(leads[0]) + NARROWEST)
+    lines = [_heading(result), "", f"{leads[0]}Chords"]
+    for section, lead in zip(result.sections, leads[1:], strict=True):
+        within = chords[bisect_right(ends, section.start) : bisect_left(starts, section.end)]
+        text = _in_bars(within, bars) if bars else _in_a_row(within, merge=result.unit != "positions")
+        wrapped = textwrap.wrap(
+            text, width, initial_indent=lead, subsequent_indent=" " * len(lead), break_on_hyphens=False
+        )
+        lines += [line.replace(GLUE, " ") for line in wrapped]
+    return printable("\n".join(lines) + "\n").encode()
+
+
+def _heading(result: Segmentation) -> str:
+    name = f"{result.title} ({result.name})" if result.title and result.name else result.title or result.name
+    facts = [name, result.key, result.capo and f"capo {result.capo}"]
+    return " · ".join(
+        str(fact) for fact in [*facts, result.chords_inferred and "chords worked out from the notes"] if fact
+    )
+
+
+def _span(section: Section, unit: str) -> str:
+    if section.HasField("first_bar"):
+        return f"{section.first_bar}–{section.last_bar}"
+    if unit == "seconds":
+        return "–".join(f"{round(time) // 60}:{round(time) % 60:02}" for time in (section.start, section.end))
+    return f"{section.start + (unit == 'positions'):g}–{section.end:g}"
+
+
+def _in_bars(chords: Sequence[Chord], bars: Sequence[float]) -> str:
+    by_bar = itertools.groupby(chords, lambda chord: bisect_right(bars, chord.start))
+    return " ".join(GLUE.join(["|", *map(_name, bar)]) for _, bar in by_bar) + f"{GLUE}|"
+
+
+def _in_a_row(chords: Sequence[Chord], *, merge: bool) -> str:
+    """In a timed file, equal rows are one chord that is held."""
+    names = map(_name, chords)
+    return " ".join((name for name, _ in itertools.groupby(names)) if merge else names)
+
+
+def _name(chord: Chord) -> str:
+    return (chord.typed or chord.label) + (f"{GLUE}[{chord.roman}]" if chord.roman else "")

@@ -1,0 +1,76 @@
+"""Makes the client that the settings ask for. Imports are late, so that a process loads only what it uses."""
+
+from pathlib import Path
+from typing import Any, cast
+
+from ritornello.gateway.clients import AlignmentClient, GatewayClient, SegmentationClient
+from ritornello.gateway.gateway import Gateway
+from ritornello.runtime.errors import Code, Place, RitornelloError
+from ritornello.runtime.settings import Settings, load
+from ritornello.runtime.stores import open_cache
+
+
+def connect(server: str | None, api_key: str | None, model: object, *, at_terminal: bool = False) -> GatewayClient:
+    """A running gateway, or one in this process. What is not given is read from the environment."""
+    if model and not Path(str(model)).is_dir():
+        raise RitornelloError("no such folder of models", Code.MODEL_MISSING, Place(str(model)))
+    settings = load({"server": server, "api_key": api_key, "models": model})
+    if settings.server and model:
+        raise RitornelloError("a server uses its own models; give a server or a model, not both", Code.INVALID_OPTION)
+    return remote_gateway(settings) if settings.server else gateway(settings, at_terminal=at_terminal)
+
+
+def gateway(settings: Settings, *, at_terminal: bool = False) -> Gateway:
+    """At a terminal, what the alignment service works out is also kept on disk for the next command."""
+    return Gateway(lambda: segmentation(settings), lambda: alignment(settings, on_disk=at_terminal))
+
+
+def segmentation(settings: Settings) -> SegmentationClient:
+    if settings.segmentation_address:
+        return _service("SegmentationService", settings.segmentation_address, settings)
+    from ritornello.segmentation.service import SegmentationService
+
+    return SegmentationService(open_cache(settings), settings)
+
+
+def alignment(settings: Settings, *, on_disk: bool = False) -> AlignmentClient:
+    if settings.alignment_address:
+        return _service("AlignmentService", settings.alignment_address, settings)
+    from ritornello.alignment.service import AlignmentService
+
+    return AlignmentService(open_cache(settings, on_disk=on_disk), settings.models, settings.encoder)
+
+
+def remote_gateway(settings: Settings) -> GatewayClient:
+    """The gateway at `settings.server`. An address with no scheme may be its HTTP port or its gRPC port."""
+    from ritornello.gateway.clients.over_http import HttpClient
+
+    scheme, _, address = settings.server.rstrip("/").rpartition("://")
+    headers = {"authorization": f"Bearer {settings.api_key}"} if settings.api_key else {}
+    if scheme not in ("grpc", "grpcs"):
+        client = HttpClient(f"{scheme or 'http'}://{address}", settings.tls_ca, settings.timeout_seconds, headers)
+        if scheme or client.answers():
+            return cast(GatewayClient, client)
+    from ritornello.gateway.clients.over_grpc import GrpcClient
+    from ritornello.runtime.channels import open_channel
+
+    channel = open_channel(address, tls=scheme == "grpcs", ca=settings.tls_ca)
+    peer, metadata = f"the gateway at {address}", list(headers.items())
+    return cast(
+        GatewayClient, GrpcClient(descriptor("GatewayService"), channel, peer, settings.timeout_seconds, metadata)
+    )
+
+
+def descriptor(service: str) -> Any:
+    from ritornello.v1 import gateway_pb2
+
+    return gateway_pb2.DESCRIPTOR.pool.FindServiceByName(f"{gateway_pb2.DESCRIPTOR.package}.{service}")
+
+
+def _service(name: str, address: str, settings: Settings) -> Any:
+    from ritornello.gateway.clients.over_grpc import GrpcClient
+    from ritornello.runtime.channels import open_channel
+
+    channel = open_channel(address, tls=bool(settings.tls_ca), ca=settings.tls_ca, replicas=True)
+    peer = f"the {name.removesuffix('Service').lower()} service"
+    return GrpcClient(descriptor(name), channel, peer, settings.timeout_seconds)

@@ -1,0 +1,54 @@
+"""What a server process can be: one service, or the gateway with or without the services inside it."""
+
+from ritornello.gateway.clients import assembly
+from ritornello.runtime.serving import lifecycle, logs, sockets
+from ritornello.runtime.serving.dispatch import Dispatcher
+from ritornello.runtime.serving.grpc_server import GrpcServer
+from ritornello.runtime.serving.readiness import Readiness
+from ritornello.runtime.settings import Settings, check_for_serving, refusal
+
+PORTS = {"gateway": 8080, "segmentation": 50051, "alignment": 50052}
+# Workers that compute share one interpreter lock; workers that wait on another server do not.
+COMPUTING_WORKERS, WAITING_WORKERS = 2, 32
+
+
+def serve(role: str, settings: Settings) -> None:
+    check_for_serving(settings)
+    logs.configure(role, settings.log_level)
+    if role in ("all", "gateway"):
+        _serve_gateway(role, settings)
+    else:
+        _serve_service(role, settings)
+
+
+def _serve_service(role: str, settings: Settings) -> None:
+    if getattr(settings, f"{role}_address"):
+        raise refusal(f"{role}_address", "is for the gateway; a service listens on its host and port")
+    service = assembly.segmentation(settings) if role == "segmentation" else assembly.alignment(settings)
+    waits = role == "segmentation" and settings.torchserve_address
+    dispatcher = Dispatcher(settings, WAITING_WORKERS if waits else COMPUTING_WORKERS)
+    server = GrpcServer(assembly.descriptor(f"{role.title()}Service"), service, dispatcher)
+    port = settings.port or PORTS[role]
+    banner = f"The {role} service speaks gRPC on {sockets.address(settings.host, port)}"
+    lifecycle.run({server: port}, settings, Readiness({role: service.probe}), banner)
+
+
+def _serve_gateway(role: str, settings: Settings) -> None:
+    from ritornello.gateway.guard import Guard
+    from ritornello.gateway.http.server import HttpServer
+
+    for name in ("segmentation_address", "alignment_address"):
+        if role == "gateway" and not getattr(settings, name):
+            raise refusal(name, "must be set; `ritornello serve` alone runs the services in the same process")
+    guard, gateway = Guard(settings), assembly.gateway(settings)
+    dispatcher = Dispatcher(settings, WAITING_WORKERS if role == "gateway" else COMPUTING_WORKERS)
+    port = settings.port or PORTS["gateway"]
+    grpc_port = settings.grpc_port or port + 1
+    servers: dict[lifecycle.Server, int] = {
+        HttpServer(gateway, dispatcher, guard): port,
+        GrpcServer(assembly.descriptor("GatewayService"), gateway, dispatcher, guard.admit): grpc_port,
+    }
+    readiness = Readiness({"segmentation": gateway.segmentation().probe, "alignment": gateway.alignment().probe})
+    url = f"{'https' if settings.tls_key else 'http'}://{sockets.address(settings.host, port)}"
+    banner = f"Ritornello is at {url} (API docs at {url}/docs), and speaks gRPC on port {grpc_port}"
+    lifecycle.run(servers, settings, readiness, banner)

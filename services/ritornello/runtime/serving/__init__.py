@@ -1,0 +1,1 @@
+"""What a running server adds to a service: workers, gRPC, health, logs, metrics and a clean stop."""

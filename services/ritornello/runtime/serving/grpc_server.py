@@ -1,0 +1,144 @@
+"""Any service of the contract as a gRPC server, with standard health and reflection."""
+
+import functools
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NoReturn
+
+import grpc
+from google.protobuf import any_pb2
+from google.protobuf.descriptor import ServiceDescriptor
+from google.rpc import error_details_pb2, status_pb2
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+from grpc_status import rpc_status
+
+from ritornello.runtime import contract, limits, messages
+from ritornello.runtime.calls import Call
+from ritornello.runtime.errors import RitornelloError
+from ritornello.runtime.serving import metrics, sockets, streams
+from ritornello.runtime.serving.dispatch import LARGE_BYTES, Dispatcher, Lane
+from ritornello.runtime.serving.readiness import Readiness
+from ritornello.runtime.settings import Settings
+
+LIVENESS = "liveness"
+SERVING, NOT_SERVING = health_pb2.HealthCheckResponse.SERVING, health_pb2.HealthCheckResponse.NOT_SERVING
+
+Admit = Callable[[Mapping[str, Any], str], None]
+"""Gets a call's headers and its peer's address, and raises to refuse it."""
+
+
+class GrpcServer:
+    def __init__(
+        self,
+        service: ServiceDescriptor,
+        implementation: object,
+        dispatcher: Dispatcher,
+        admit: Admit = lambda headers, peer: None,
+    ) -> None:
+        self._service, self._implementation, self._dispatcher, self._admit = service, implementation, dispatcher, admit
+        self._rpcs = contract.rpcs(service)
+
+    def start(self, settings: Settings, port: int, readiness: Readiness) -> None:
+        # A thread for every call that can be admitted, and some over for refusals and health checks.
+        threads = ThreadPoolExecutor(2 * len(self._rpcs) * self._dispatcher.lane_capacity + 8, "grpc")
+        self._server = grpc.server(threads, options=_options(settings))
+        handlers = {rpc.path.rpartition("/")[2]: self._handler(rpc) for rpc in self._rpcs.values()}
+        self._server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(self._service.full_name, handlers)])
+        self._add_health(readiness)
+        names = [self._service.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME]
+        reflection.enable_server_reflection(names, self._server)
+        sockets.listen(settings.host, port).close()  # gRPC itself does not say why it cannot bind.
+        address = sockets.address(settings.host, port)
+        if settings.tls_key and settings.tls_certificate:
+            pair = (settings.tls_key.read_bytes(), settings.tls_certificate.read_bytes())
+            self._server.add_secure_port(address, grpc.ssl_server_credentials([pair]))
+        else:
+            self._server.add_insecure_port(address)
+        self._server.start()
+
+    def stop(self, grace: float) -> None:
+        self._server.stop(grace).wait()
+
+    def _add_health(self, readiness: Readiness) -> None:
+        servicer = health.HealthServicer()
+        health_pb2_grpc.add_HealthServicer_to_server(servicer, self._server)
+        servicer.set(LIVENESS, SERVING)
+
+        def publish() -> None:
+            for name in ("", self._service.full_name):
+                servicer.set(name, SERVING if readiness.ready else NOT_SERVING)
+
+        readiness.on_change.append(publish)
+        publish()
+
+    def _handler(self, rpc: contract.Rpc) -> grpc.RpcMethodHandler:
+        # Requests stay bytes until they are admitted, so that a refusal costs no parsing.
+        if rpc.streams:
+            return grpc.stream_stream_rpc_method_handler(functools.partial(self._stream, rpc))
+        return grpc.unary_unary_rpc_method_handler(functools.partial(self._unary, rpc))
+
+    def _unary(self, rpc: contract.Rpc, body: bytes, context: grpc.ServicerContext) -> bytes:
+        call = self._begin(context)
+        try:
+            with self._dispatcher.serving(call, "grpc", rpc.name):
+                self._admit(dict(context.invocation_metadata()), context.peer().rpartition(":")[0])
+                with self._dispatcher.admitted(rpc.name, len(body)) as lane:
+                    return self._run(rpc, contract.parse(rpc.request, body), lane, call).SerializeToString()
+        except RitornelloError as error:
+            _abort(context, error)
+
+    def _stream(self, rpc: contract.Rpc, bodies: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[bytes]:
+        """Answers whatever has arrived as one batch, so a stream is as quick as batches and never waits to fill one."""
+        batch_rpc, call, answered = self._rpcs[rpc.name.replace("_stream", "_batch")], self._begin(context), 0
+        try:
+            with self._dispatcher.serving(call, "grpc", rpc.name):
+                self._admit(dict(context.invocation_metadata()), context.peer().rpartition(":")[0])
+                with self._dispatcher.admitted(rpc.name, LARGE_BYTES + 1) as lane:
+                    for arrived in streams.as_they_come(bodies, call):
+                        call.deadline = self._dispatcher.new_call("", context.time_remaining()).deadline
+                        batch = batch_rpc.request(requests=[contract.parse(rpc.request, body) for body in arrived])
+                        for result in self._run(batch_rpc, batch, lane, call).results:
+                            result.request += answered
+                            yield result.SerializeToString()
+                        answered += len(arrived)
+                        call.deadline = self._dispatcher.new_call("", context.time_remaining()).deadline
+        except RitornelloError as error:
+            _abort(context, error)
+
+    def _begin(self, context: grpc.ServicerContext) -> Call:
+        given = str(dict(context.invocation_metadata()).get(contract.REQUEST_ID, ""))
+        call = self._dispatcher.new_call(given, context.time_remaining())
+        context.set_trailing_metadata(((contract.REQUEST_ID, call.request_id),))
+        context.add_callback(call.cancel)
+        return call
+
+    def _run(self, rpc: contract.Rpc, request: Any, lane: Lane, call: Call) -> Any:
+        metrics.observe_batch(rpc.name, request)
+        answer = lane.submit(lambda: getattr(self._implementation, rpc.name)(request))
+        call.on_cancel.append(answer.cancel)
+        response = answer.result(call.remaining())
+        call.on_cancel.remove(answer.cancel)
+        return response
+
+
+def _options(settings: Settings) -> list[tuple[str, int]]:
+    return [
+        ("grpc.so_reuseport", 0),
+        # A little over the limit, so that the usual refusal is ours, which names it.
+        ("grpc.max_receive_message_length", limits.REQUEST_BYTES.most + 16 * limits.MB),
+        # A client looks its server's name up again only when a connection ends: this is how new replicas are found.
+        ("grpc.max_connection_age_ms", int(settings.connection_seconds * 1000)),
+        ("grpc.http2.min_ping_interval_without_data_ms", 1000),
+        ("grpc.keepalive_permit_without_calls", 1),
+    ]
+
+
+def _abort(context: grpc.ServicerContext, error: RitornelloError) -> NoReturn:
+    details = [any_pb2.Any(), any_pb2.Any()]
+    details[0].Pack(messages.problem(error))
+    details[1].Pack(error_details_pb2.ErrorInfo(reason=error.code.name, domain="ritornello"))
+    code = grpc.StatusCode[error.code.value.grpc]
+    status = rpc_status.to_status(status_pb2.Status(code=code.value[0], message=str(error)[:1000], details=details))
+    context.set_trailing_metadata((*(context.trailing_metadata() or ()), *status.trailing_metadata))
+    context.abort(code, status.details)
