@@ -1,20 +1,27 @@
 """The JSON form of the contract's messages: field names as in the .proto files, and zeros printed."""
 
+import base64
+import functools
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import orjson
-from google.protobuf import json_format
+from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 
 from ritornello.runtime.errors import Code, RitornelloError
 
 M = TypeVar("M", bound=Message)
+Converter = Callable[[Any], Any]
+SCALARS: dict[int, Converter] = {
+    FieldDescriptor.TYPE_BYTES: lambda value: base64.b64encode(value).decode(),
+    FieldDescriptor.TYPE_FLOAT: lambda value: float(f"{value:.9g}"),
+}
 
 
 def to_dict(message: Message) -> dict[str, Any]:
-    return json_format.MessageToDict(
-        message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
-    )
+    """Protobuf's own MessageToDict takes longer over a song than segmenting it does, and shuffles the fields."""
+    return _converter(message.DESCRIPTOR)(message)
 
 
 def to_json(message: Message) -> bytes:
@@ -29,6 +36,8 @@ def from_json(text: bytes | str, message: M) -> M:
 
 
 def from_dict(fields: object, message: M) -> M:
+    from google.protobuf import json_format
+
     if not isinstance(fields, dict):
         raise _refusal(message, "it must be an object")
     try:
@@ -39,3 +48,29 @@ def from_dict(fields: object, message: M) -> M:
 
 def _refusal(message: Message, fault: str) -> RitornelloError:
     return RitornelloError(f"not a {message.DESCRIPTOR.name} in JSON: {fault}", Code.INVALID_OPTION)
+
+
+@functools.cache
+def _converter(kind: Descriptor) -> Converter:
+    fields = [(field.name, field.has_presence, _field_converter(field)) for field in kind.fields]
+
+    def convert(message: Message) -> dict[str, Any]:
+        return {
+            name: converter(getattr(message, name)) if converter else getattr(message, name)
+            for name, optional, converter in fields
+            if not optional or message.HasField(name)
+        }
+
+    return convert
+
+
+def _field_converter(field: FieldDescriptor) -> Converter | None:
+    """None where the value is already as JSON has it."""
+    inner = field.message_type
+    if inner and inner.GetOptions().map_entry:
+        of_value = _field_converter(inner.fields_by_name["value"]) or (lambda value: value)
+        return lambda entries: {str(key): of_value(entries[key]) for key in sorted(entries)}
+    one = _converter(inner) if inner else SCALARS.get(field.type)
+    if field.is_repeated:
+        return (lambda values: list(map(one, values))) if one else list
+    return one
