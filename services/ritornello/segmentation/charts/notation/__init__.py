@@ -14,6 +14,7 @@ READERS = {
     "romantext": "romantext",
     "midi": "midi",
 }
+BAR_WITH_KEY = rb"\n[ \t]*m\d+[a-z]?[ \t]+(?:\|\|:[ \t]*)?(?:b[\d.]+[ \t]+)?[A-Ga-g][#b-]?:(?!m|[\d(]|sus|dim|aug)"
 
 
 def recognise(content: bytes) -> str | None:
@@ -24,13 +25,15 @@ def recognise(content: bytes) -> str | None:
         return "mxl"
     # Every telling mark is ASCII, so without the zeros and the byte-order mark this serves for UTF-16 too.
     text = b"\n" + content.translate(bytes.maketrans(b"\r", b"\n"), b"\0").lstrip(b"\xef\xbb\xbf\xff\xfe")
+    if text[:200].lstrip().startswith(b"{") and text[:200].lstrip(b"{ \t\n").startswith(b'"'):
+        return None  # JSON, whatever it quotes.
     if b"<score-partwise" in text or b"<score-timewise" in text:
         return "musicxml"
     if b"irealb://" in text or b"irealbook://" in text:
         return "ireal"
-    if b"K:" in text and _is_abc(text):
+    if (b"K:" in text or b"\nX:" in text) and _is_abc(text):
         return "abc"
-    if b"m" in text and b":" in text and re.search(rb"\n[ \t]*m\d+[a-z]?[ \t]+(?:b[\d.]+[ \t]+)?[A-Ga-g][#b-]?:", text):
+    if re.search(BAR_WITH_KEY, text):
         return "romantext"
     return None
 
@@ -43,10 +46,8 @@ def read(content: bytes, format: str) -> list[Chart | RitornelloError]:
 
 
 def _is_abc(text: bytes) -> bool:
-    """A key field after another header field, and not inside the ABC block of a ChordPro song."""
+    """Two of the fields that start a tune, and not inside the ABC block of a ChordPro song."""
     key = re.search(rb"\n[ \t]*K:", text)
-    header = text[: key.start()] if key else b""
-    return (
-        bool(re.search(rb"\n[ \t]*(?:X:[ \t]*\d|[ML]:[ \t]*(?:\d+/|C)|%abc)", header))
-        and b"{start_of_abc" not in header
-    )
+    header = text[: key.end() if key else 1000]
+    fields = re.findall(rb"\n[ \t]*(X(?=:[ \t]*[\d\n])|[ML](?=:[ \t]*(?:\d+/|C))|K(?=:)|%abc)", header)
+    return len(set(fields)) > 1 and b"{start_of_abc" not in header

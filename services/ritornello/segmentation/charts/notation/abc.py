@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import groupby
 
 from ritornello.runtime import limits
 from ritornello.runtime.calls import checkpoint
-from ritornello.runtime.errors import Place, RitornelloError
 from ritornello.runtime.text import decode
-from ritornello.segmentation.chart import Chord
 from ritornello.segmentation.charts.notation import abc_fields
 from ritornello.segmentation.charts.notation.abc_voice import Voice
-from ritornello.segmentation.charts.notation.performance import perform
-from ritornello.segmentation.charts.notation.score import Score, number_measures
+from ritornello.segmentation.charts.notation.score import Piece, Score, number_measures
 
 FIELD = re.compile(r"([A-Za-z+]):(?![|:])(.*)")
 LENGTH = r"\d{0,9}(?:/{1,6}\d{0,9})?"
@@ -29,53 +28,41 @@ TOKEN = re.compile(
 Line = tuple[int, str]
 
 
-def read(content: bytes) -> Iterator[Score | RitornelloError]:
-    for lines in _tunes(decode(content), 1):
-        try:
-            yield _Tune().read(lines)
-        except RitornelloError as error:
-            yield RitornelloError(error.message, error.code, Place(line=lines[-1][0]))
+def read(content: bytes) -> Iterator[Piece]:
+    for lines in _tunes(decode(content)):
+        yield partial(_Tune().read, lines)
 
 
-def symbols(text: str, first_line: int = 1) -> list[Chord]:
-    """The chord symbols of a tune that another file quotes, played out."""
-    for lines in _tunes(text, first_line):
-        score = _Tune().read(lines)
-        if any(measure.symbols for measure in score.measures):
-            return [chord for chord in perform(replace(score, notes=[]), "abc").chords if chord.typed]
-    return []
-
-
-def _tunes(text: str, first_line: int) -> Iterator[list[Line]]:
+def _tunes(text: str) -> Iterator[list[Line]]:
     """The lines of each tune, after those of the file's header that set defaults."""
     defaults: dict[str, Line] = {}
     tune: list[Line] = []
     numbered = keyed = parted = typeset = False
-    for number, raw in enumerate(text.split("\n"), first_line):
-        line = raw.strip()
+    for number, raw in enumerate(text.split("\n"), 1):
+        line = raw.strip(" \t\ufeff\xa0")
         if line.startswith(("%%begin", "%%end")):
             typeset = line.startswith("%%begin")
-        if not line:
-            parted = keyed
+        parted = parted or (keyed and not line)
         line = re.split(r"(?<!\\)%", line, maxsplit=1)[0].rstrip()
-        if not line or (typeset and not line.startswith("X:")):
-            continue
         if line.startswith("X:") or (parted and not numbered and line.startswith("T:")):
-            if keyed:
+            if keyed or numbered:
                 yield [*defaults.values(), *tune]
-            elif not numbered:
+            else:
                 defaults = {entry[1][0]: entry for entry in tune if entry[1].startswith(("M:", "L:"))}
             tune, keyed, parted, typeset, numbered = [], False, False, False, line.startswith("X:")
-        # An empty line ends a tune, but people also leave them between its lines. Only plain music goes on after one.
-        if (
-            not parted
-            or FIELD.match(line)
-            or ("|" in line and not re.search(r"[h-t]{3}", re.sub('".*"|!.*!', "", line)))
-        ):
+        # An empty line ends a tune, but people also leave them inside one, so lines with bars still count.
+        if line and not typeset and (FIELD.match(line) or _is_music(line, barred=parted or not keyed)):
             tune.append((number, line))
             keyed = keyed or line.startswith("K:")
-    if keyed:
+    if keyed or numbered:
         yield [*defaults.values(), *tune]
+
+
+def _is_music(line: str, barred: bool) -> bool:
+    if "|" in line and not barred:
+        return True
+    worded = re.search(r"[h-t]{3}|\b(?:the|and|is|of|to)\b", re.sub(r'"[^"]*"|![^!]*!|\[\w:[^][]*\]', "", line))
+    return not worded and ("|" in line or not barred)
 
 
 class _Tune:
@@ -86,6 +73,7 @@ class _Tune:
         self._declared: dict[str, str] = {}
         self._parts: list[tuple[str, int]] = []
         self._order = ""
+        self._in_body = False
         self._tokens = 0
 
     def read(self, lines: list[Line]) -> Score:
@@ -94,9 +82,11 @@ class _Tune:
             if field := FIELD.match(text):
                 self._score.line = line if field[1] == "X" else self._score.line or line
                 self._read_field(field[1], field[2].strip())
-            elif self._voices:
-                self._read_music(text, line)
+            else:
+                self._start_body()
+                self._read_music(re.sub(r'\[("[^"]*")(?=[\^_=A-Ga-g][^]|[]{0,40}\])', r"\1[", text), line)
         self._merge_voices()
+        _mark_rehearsal_letters(self._score)
         number_measures(self._score.measures)
         self._order_parts()
         return self._score
@@ -109,11 +99,11 @@ class _Tune:
             voice.metre = abc_fields.metre(value) or voice.metre
         elif name == "L" and (unit := re.match(r"([1-9]\d?)(?: ?/ ?([1-9]\d{0,2}))?", value)):
             voice.unit = 4 * int(unit[1]) / int(unit[2] or 1)
-        elif name in "PY" and not self._voices:
+        elif name in "PY" and not self._in_body:
             self._order = abc_fields.part_order(value) or self._order
         elif name == "P":
             self._start_part(value)
-        elif name == "V" and value and not self._voices:
+        elif name == "V" and value and not self._in_body:
             self._declared[value.split()[0]] = value
         elif name == "V" and value:
             self._switch(value.split()[0], value)
@@ -127,25 +117,29 @@ class _Tune:
         _set_clef(self._voice, value)
         if key and not any(voice.measures or voice.time for voice in self._voices.values()):
             self._score.key, self._score.signature = key[:2]
+        self._start_body()
+
+    def _start_body(self) -> None:
+        self._in_body = True
+        self._defaults.unit = self._defaults.unit or (0.25 if self._defaults.metre.length < 3 else 0.5)
+
+    def _current(self) -> Voice:
+        """Until there is music or a voice field, fields hold for every voice."""
         if not self._voices:
-            self._defaults.unit = self._defaults.unit or (0.25 if self._defaults.metre.length < 3 else 0.5)
-            self._switch(next(iter(self._declared), ""), "")
+            self._switch(next(iter(self._declared), "1"), "")
+        return self._voice
 
     def _switch(self, name: str, value: str) -> None:
         if name not in self._voices:
             limits.VOICES.check(len(self._voices) + 1)
-            unnamed = self._voices.get("")
-            if unnamed and not unnamed.measures:
-                self._voices[name] = self._voices.pop("")
-            else:
-                self._voices[name] = replace(self._defaults)
+            self._voices[name] = replace(self._defaults)
             _set_clef(self._voices[name], self._declared.get(name, ""))
         self._voice = self._voices[name]
         _set_clef(self._voice, value)
 
     def _start_part(self, value: str) -> None:
         """The field is also used for directions, and even for words of the song."""
-        voice = self._voice
+        voice = self._current()
         lettered = len(value) == 1 and value.isupper()
         if lettered or (value[:1].isupper() and not voice.time and not replace(voice.bar).direct(value)):
             voice.end_bar()
@@ -157,9 +151,13 @@ class _Tune:
 
     def _read_music(self, text: str, line: int) -> None:
         for token in TOKEN.finditer(text):
-            voice, value = self._voice, token[token.lastgroup or 0]
+            value = token[token.lastgroup or 0]
             self._tokens += 1 + len(token["chord"] or "") // 2
             limits.NOTES.check(self._tokens)
+            if token["field"]:
+                self._read_field(value[0], value[2:].strip())
+                continue
+            voice = self._current()
             match token.lastgroup:
                 case "note":
                     voice.sound(value)
@@ -170,16 +168,14 @@ class _Tune:
                 case "quote":
                     voice.quote(value, line)
                 case "rest":
-                    voice.rest(value)
+                    self._tokens += voice.rest(value)
                 case "ending":
                     voice.ending(value)
                 case "tuplet":
                     voice.tuplet(value)
                 case "broken":
                     voice.break_rhythm(value)
-                case "field":
-                    self._read_field(value[0], value[2:].strip())
-                case "plus" if re.fullmatch(r"[A-Ga-g^_=,'\d/]*[A-G][A-Ga-g^_=,'\d/]*", value):
+                case "plus" if re.fullmatch(r"[A-Ga-g^_=,'\d/]+", value) and value.strip("f"):
                     voice.sound(value)  # The oldest files put chords between plus signs.
                 case "decoration" | "plus":
                     voice.direct(value)
@@ -205,6 +201,15 @@ class _Tune:
         elif missing and self._parts:
             message = f"the order of parts names {missing[0]}, which the tune lacks; it is played as written"
             self._score.warn("missing_part", message, self._score.line)
+
+
+def _mark_rehearsal_letters(score: Score) -> None:
+    """Quoted letters that only count up from A, bars apart, mark places and are no chords."""
+    letters = "".join(letter for letter, _ in groupby(symbol.typed for symbol in score.symbols))
+    if len(letters) > 1 and "ABCDEFGH".startswith(letters) and len(score.measures) >= 4 * len(score.symbols):
+        for measure in score.measures:
+            measure.heading = measure.heading or "".join(symbol.typed for symbol in measure.symbols)
+            measure.symbols = []
 
 
 def _set_clef(voice: Voice, value: str) -> None:

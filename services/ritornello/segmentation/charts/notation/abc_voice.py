@@ -45,16 +45,18 @@ class Voice:
             pitch = 12 * octave + NATURALS[step] + self._accidentals.get(step, self.signature.get(step, 0))
             self.notes.append(Note(len(self.measures), self.time - duration, duration, pitch + self.transposition))
 
-    def rest(self, text: str) -> None:
+    def rest(self, text: str) -> int:
+        """A rest within the bar, or of whole bars. Gives the number of those."""
         if text[0] in "zx":
             self._advance(_multiple(text[1:]))
-            return
+            return 0
         bars = int(_multiple(text[1:]))
         limits.BARS.check(bars)
         for count in range(bars):
             if count:
                 self.end_bar()
             self.time += self.metre.length
+        return bars
 
     def _advance(self, multiple: float) -> float:
         ratio, left = self._tuplet

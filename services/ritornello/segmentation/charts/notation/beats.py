@@ -32,7 +32,7 @@ class Beats(NamedTuple):
     held: np.ndarray
     """Whether nothing else is the lowest note later in the beat."""
     voices: np.ndarray
-    """How many pitches sound at once, on average."""
+    """About how many pitch classes sound at once. Octaves are one voice."""
 
 
 def listen(score: Score) -> Beats:
@@ -53,13 +53,13 @@ def listen(score: Score) -> Beats:
 
     count = 2 * len(offsets)
     starts, ends = (np.interp(times, edges, np.arange(0, count + 1, 2)) for times in (starts, ends))
-    chroma, lowest, voices = np.zeros((count, 12)), np.full(count, SILENT), np.zeros(count)
+    chroma, lowest, voices = np.zeros((count, 12)), np.full(count, SILENT), np.zeros((count, 12))
     for pitch in np.unique(pitches)[::-1]:
         same = pitches == pitch
         present = _coverage(starts[same], ends[same], 1.0, count).clip(max=1)
         chroma[:, pitch % 12] += _coverage(starts[same], ends[same], weights[same], count).clip(max=1)
         lowest[present > AUDIBLE] = pitch
-        voices += present
+        voices[:, pitch % 12] = np.maximum(voices[:, pitch % 12], present)
     early, late = lowest[::2], lowest[1::2]
     return Beats(
         first,
@@ -68,7 +68,7 @@ def listen(score: Score) -> Beats:
         ON_BEAT * chroma[::2] + (1 - ON_BEAT) * chroma[1::2],
         np.where(early == SILENT, late, early),
         (early == late) | (late == SILENT),
-        np.maximum(voices[::2], voices[1::2]),
+        voices.sum(axis=1).reshape(-1, 2).max(axis=1),
     )
 
 

@@ -31,27 +31,30 @@ KEY_REACH = 12
 """Beats to each side that suggest the local key."""
 FAINT = 0.12
 """A pitch class with this much weight in a run is fully there."""
-MELODY = 1.3
-"""With fewer notes than this sounding at once, the music is a tune with no bass."""
+FULL = 0.7
+"""A beat with less weight than this is partly rest."""
+BASS_LEAP = 6
+"""A lowest note that is this many semitones above the bass before it belongs to an upper voice."""
+MELODY = 1.15
+"""With fewer voices than this sounding at once, the music is a tune with no bass."""
 
 
 class Weights(NamedTuple):
     """In units of one beat whose notes all belong to the chord."""
 
-    member: tuple[float, ...] = (1.0, 1.0, 0.9, 0.8, -0.3)
+    member: tuple[float, ...] = (1.0, 1.0, 0.95, 0.9, -0.9)
     """For a note, by its role: root, third, fifth, seventh or outside."""
-    missing: tuple[float, ...] = (0.35, 0.2, 0.08, 0.6, 0.0)
-    bass: tuple[float, ...] = (0.3, 0.2, 0.1, 0.15, -0.2)
-    rarity: tuple[float, ...] = (0.0, 0.0, 0.03, 0.04, 0.14, 0.1, 0.06, 0.25)
+    missing: tuple[float, ...] = (0.3, 0.2, 0.08, 0.5, 0.0)
+    bass: tuple[float, ...] = (0.22, 0.15, 0.07, 0.1, -0.1)
+    rarity: tuple[float, ...] = (0.0, 0.0, 0.1, 0.08, 0.14, 0.1, 0.08, 0.25)
     """By quality."""
-    change: tuple[float, ...] = (0.05, 0.2, 0.35)
+    change: tuple[float, ...] = (0.06, 0.16, 0.28)
     """By the accent of the beat."""
-    key: float = 0.2
     cadence: float = 0.08
-
-
-ENSEMBLE = Weights()
-TUNE = Weights(bass=(0.0,) * 5, missing=(0.15, 0.08, 0.04, 0.3, 0.0), change=(0.05, 0.45, 0.9), key=0.6, cadence=0.15)
+    notes: tuple[float, float] = (0.4, 1.0)
+    """What the notes of a beat count for in unison, and in three voices or more."""
+    key: tuple[float, float] = (0.22, 0.15)
+    """What being usual in the key counts for, likewise. The thinner the music, the more it must be guessed."""
 
 
 class Run(NamedTuple):
@@ -67,7 +70,7 @@ def infer(score: Score) -> list[list[Symbol]]:
     signature = _signature(beats) if score.signature is None else score.signature
     found: list[list[Symbol]] = [[] for _ in score.measures]
     measures = np.repeat(np.arange(len(found)), np.diff(beats.first))
-    for run in best_runs(beats, TUNE if tune else ENSEMBLE):
+    for run in best_runs(beats, Weights()):
         for beat, role in [(run.start, 0)] if tune else _basses(beats, run):
             symbols = found[measures[beat]]
             symbol = _symbol(float(beats.offsets[beat]), run.chord, role, signature)
@@ -115,24 +118,26 @@ def _cadences() -> np.ndarray:
 
 def _run_scores(beats: Beats, weights: Weights) -> Iterator[tuple[int, np.ndarray]]:
     """For each bar, its first beat, and the score of each run by first beat, last beat and chord."""
-    # A beat with one note says less about the harmony than a full chord does.
-    shares = beats.chroma / np.maximum(beats.chroma.sum(axis=1, keepdims=True), 0.7)
-    keys = _local_keys(shares)
+    shares = beats.chroma / np.maximum(beats.chroma.sum(axis=1, keepdims=True), FULL)
+    evidence = shares * np.interp(beats.voices, (1, 3), weights.notes)[:, None]
+    keys = _local_keys(shares) * np.interp(beats.voices, (1, 3), weights.key)[:, None]
+    accompanied = np.interp(beats.voices, (1, 1.5), (0, 1))
     member, missing, bass = (np.array(table)[ROLES] for table in (weights.member, weights.missing, weights.bass))
-    usual = weights.key * KEY_CHORDS - np.array(weights.rarity)[QUALITIES]
+    rarity = np.array(weights.rarity)[QUALITIES]
     for start, end in pairwise(beats.first):
         for first in range(start, end, LONGEST_RUN):
             bar = slice(first, min(end, first + LONGEST_RUN))
-            count = bar.stop - first
-            after = np.arange(count) >= np.arange(count)[:, None]
-            heard = np.cumsum(after[..., None] * shares[bar], axis=1)
-            expected = np.cumsum(after[..., None] * (keys[bar] @ usual), axis=1)
+            within = np.tri(bar.stop - first, dtype=bool).T
             # The bass of a run is its lowest note so far, which keeps the upper notes of a broken chord out of it.
-            lowest = np.minimum.accumulate(np.where(after, beats.bass[bar], SILENT), axis=1)
-            lowest = np.where(beats.held[bar] & (beats.bass[bar] - lowest < 6), beats.bass[bar], lowest)
-            footing = np.cumsum((after & (lowest < SILENT))[..., None] * bass[lowest % 12], axis=1)
-            lacking = (1 - heard / FAINT).clip(min=0) @ missing * np.sqrt(heard.sum(axis=2, keepdims=True))
-            yield first, heard @ member + expected + footing - lacking
+            lowest = np.minimum.accumulate(np.where(within, beats.bass[bar], SILENT), axis=1)
+            lowest = np.where(beats.held[bar] & (beats.bass[bar] - lowest < BASS_LEAP), beats.bass[bar], lowest)
+            by_beat = evidence[bar] @ member + keys[bar] @ KEY_CHORDS - rarity
+            by_beat = by_beat + bass[lowest % 12] * accompanied[bar, None]
+            fit, heard, amount = (
+                np.cumsum(within[..., None] * values, axis=1)
+                for values in (by_beat, shares[bar], evidence[bar].sum(axis=1, keepdims=True))
+            )
+            yield first, fit - (1 - heard / FAINT).clip(min=0) @ missing * np.sqrt(amount)
 
 
 def _local_keys(shares: np.ndarray) -> np.ndarray:
@@ -157,7 +162,7 @@ def _basses(beats: Beats, run: Run) -> Iterator[tuple[int, int]]:
     current = lowest if pitches[current] - pitches[lowest] > 12 else current
     yield run.start, roles[current]
     for at in range(current + 1, len(pitches)):
-        if roles[at] in (0, 1, 3) and beats.held[run.start + at] and pitches[at] - pitches[current] < 6:
+        if roles[at] in (0, 1, 3) and beats.held[run.start + at] and pitches[at] - pitches[current] < BASS_LEAP:
             current = at
             yield run.start + at, roles[at]
 

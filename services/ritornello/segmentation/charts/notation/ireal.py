@@ -4,16 +4,19 @@ import html
 import math
 import re
 from collections.abc import Iterator
+from functools import partial
 from urllib.parse import unquote
 
 from ritornello.runtime import limits
-from ritornello.runtime.errors import Place, RitornelloError
 from ritornello.runtime.text import decode
 from ritornello.segmentation.charts.notation.repeats import passes
-from ritornello.segmentation.charts.notation.score import Measure, Metre, Score, Symbol
+from ritornello.segmentation.charts.notation.score import Measure, Metre, Piece, Score, Symbol
+from ritornello.segmentation.charts.timeline import stated_key
+from ritornello.segmentation.harmony.spelling import to_harte
 
 LINK = r"""(?<=")irealb(?:ook)?://[^"]*|(?<=')irealb(?:ook)?://[^'\n]*|irealb(?:ook)?://[^"\n]*"""
 SCRAMBLED = "1r34LbKcu7"
+BAR_CHARACTERS = 40
 BLOCK = 50
 UNSCRAMBLE = [BLOCK - 1 - at if min(at, BLOCK - 1 - at) in (*range(5), *range(10, 24)) else at for at in range(BLOCK)]
 ABBREVIATIONS = {"XyQ": "   ", "Kcl": "| x", "LZ": " |"}
@@ -26,7 +29,7 @@ TOKEN = re.compile(
 )
 
 
-def read(content: bytes) -> Iterator[Score | RitornelloError]:
+def read(content: bytes) -> Iterator[Piece]:
     text, line, counted, seen = decode(content), 1, 0, set()
     for link in re.finditer(LINK, text):
         line, counted = line + text.count("\n", counted, link.start()), link.start()
@@ -36,27 +39,23 @@ def read(content: bytes) -> Iterator[Score | RitornelloError]:
             yield from _read_link(songs.split("="), line)
 
 
-def _read_link(fields: list[str], line: int) -> Iterator[Score | RitornelloError]:
+def _read_link(fields: list[str], line: int) -> Iterator[Piece]:
     """A song is its title, composer, style, key and music, with a few other fields in between."""
     first = 0
     for at, music in enumerate(fields):
-        if music.startswith(SCRAMBLED):
-            about, music = fields[max(first, at - 6) : at], _unscramble(music.removeprefix(SCRAMBLED))
-        elif at >= first + 5 and re.search(r"\||[\[{].{0,9}T\d\d", music):
-            about = fields[at - 5 : at]
-        else:
-            continue
-        first = at + 1
-        title = next(filter(None, about), "").strip()
-        keys = [key for key in about[-2:] if re.fullmatch(r"[A-G][b#]?-?", key)]
-        score = Score(title=f"The {title[:-5]}" if title.endswith(", The") else title, line=line)
-        if keys:
-            score.key = keys[0].rstrip("-") + (" minor" if keys[0].endswith("-") else " major")
-        try:
-            _Grid(score).read(music)
-            yield score
-        except RitornelloError as error:
-            yield RitornelloError(error.message, error.code, Place(line=line))
+        scrambled = music.startswith(SCRAMBLED)
+        if scrambled or (at >= first + 5 and re.search(r"\||[\[{].{0,9}T\d\d", music)):
+            yield partial(_read_song, fields[max(first, at - 5 - scrambled) : at], music, line)
+            first = at + 1
+
+
+def _read_song(about: list[str], music: str, line: int) -> Score:
+    limits.BARS.check(len(music) / BAR_CHARACTERS)
+    title = next(filter(None, about), "").strip()
+    key = next(filter(None, (stated_key(field) for field in about[-2:] if field[:1].isupper())), "")
+    score = Score(f"The {title[:-5]}" if title.endswith(", The") else title, key, line=line)
+    _Grid(score).read(_unscramble(music.removeprefix(SCRAMBLED)) if music.startswith(SCRAMBLED) else music)
+    return score
 
 
 def _unscramble(music: str) -> str:
@@ -138,4 +137,4 @@ class _Grid:
             typed = self._chord + "".join(typed.partition("/")[1:]) if self._chord else "N.C."
         else:
             self._chord = typed.partition("/")[0]
-        return Symbol(offset, typed, typed, self._score.line)
+        return Symbol(offset, to_harte(typed) or typed, typed, self._score.line)

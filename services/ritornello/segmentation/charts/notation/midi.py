@@ -1,9 +1,11 @@
 """Standard MIDI files. They have notes, but no chord symbols or repeats."""
 
 import io
+import re
 from bisect import bisect_right
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from functools import partial
 from itertools import accumulate
 
 import mido
@@ -11,48 +13,60 @@ import mido
 from ritornello.runtime import limits
 from ritornello.runtime.calls import checkpoint
 from ritornello.runtime.errors import RitornelloError
-from ritornello.segmentation.charts.notation.score import NEGLIGIBLE, Measure, Metre, Note, Score, number_measures
+from ritornello.segmentation.charts.notation.score import (
+    NEGLIGIBLE,
+    Measure,
+    Metre,
+    Note,
+    Piece,
+    Score,
+    number_measures,
+)
 
 DRUM_CHANNEL = 9
 FIRST_UNPITCHED_PROGRAM = 115
 GRID, OFF_GRID, MOST_OFF_GRID = 24, 0.01, 0.4
 """Written music starts its notes on a grid of so many steps to the quarter. Free playing misses it half the time."""
+ENDLESS_NUMBER = rb"(?<![\x80-\xff])[\x80-\xff]{2000}"
 DAMAGE = (OSError, EOFError, ValueError, LookupError, TypeError, mido.KeySignatureError)
 
 Sound = tuple[float, float, int]
 """Start, end and pitch."""
 
 
-def read(content: bytes) -> Iterator[Score]:
+def read(content: bytes) -> Iterator[Piece]:
     limits.MIDI_BYTES.check(len(content))
     try:
+        if re.search(ENDLESS_NUMBER, content):
+            raise ValueError("a number in it has no end")
         file = mido.MidiFile(file=io.BytesIO(content[content.find(b"MThd") :]), clip=True)
     except DAMAGE as error:
         raise RitornelloError(f"this MIDI file is damaged ({str(error) or 'it ends early'}); export it again") from None
     if file.ticks_per_beat <= 0:
         raise RitornelloError("this MIDI file is timed in frames, and has no beats; export it with bars and beats")
     for tracks in ([track] for track in file.tracks) if file.type == 2 else [file.tracks]:
-        yield _score(tracks, file.ticks_per_beat)
+        yield partial(_score, tracks, file.ticks_per_beat)
 
 
 def _score(tracks: list[mido.MidiTrack], ticks: int) -> Score:
-    score = Score(title=tracks[0].name.strip(" \0") if tracks else "")
+    score = Score(title=_text(tracks[0].name) if tracks else "")
     sounds: list[Sound] = []
     metres: dict[float, Metre] = {}
     markers: list[tuple[float, str]] = []
     for track in tracks:
         checkpoint()
+        limits.QUARTERS.check(sum(message.time for message in track) // ticks)
         times = [tick / ticks for tick in accumulate(message.time for message in track)]
         sounds += _sounds(times, track)
         for time, message in zip(times, track, strict=True):
             if message.type == "time_signature" and message.numerator and message.denominator <= 64:
                 metres[time] = Metre(message.numerator, message.denominator)
             elif message.type == "marker":
-                markers.append((time, message.text.strip(" \0")))
+                markers.append((time, _text(message.text)))
             elif message.type == "key_signature" and not time and message.key != "C":  # C is what programs start with.
                 score.key = message.key.removesuffix("m") + (" minor" if message.key.endswith("m") else " major")
     end = max((end for _, end, _ in sounds), default=0.0)
-    limits.QUARTERS.check(end)
+    limits.NOTES.check(len(sounds))
     starts = _lay_bars(score, metres, end)
     for start, stop, pitch in sounds:
         index = bisect_right(starts, start) - 1
@@ -64,6 +78,14 @@ def _score(tracks: list[mido.MidiTrack], ticks: int) -> Score:
     ):
         score.warn("free_timing", "the notes do not follow the file's beat, so its bars may not be those of the music")
     return score
+
+
+def _text(latin: str) -> str:
+    """MIDI names no encoding, and mido takes each byte for a letter."""
+    try:
+        return latin.encode("latin-1").decode().strip(" \0")
+    except UnicodeDecodeError:
+        return latin.strip(" \0")
 
 
 def _sounds(times: list[float], track: mido.MidiTrack) -> list[Sound]:

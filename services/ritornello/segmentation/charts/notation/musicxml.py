@@ -1,37 +1,33 @@
 """MusicXML, partwise or timewise, plain or in an .mxl archive."""
 
-import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from functools import partial
 
 from ritornello.runtime import limits
-from ritornello.segmentation.charts.notation import fifths, xml_harmony, xml_stream
-from ritornello.segmentation.charts.notation.repeats import passes
+from ritornello.segmentation.charts.notation import fifths, xml_stream
 from ritornello.segmentation.charts.notation.score import (
     NEGLIGIBLE,
     Measure,
-    Metre,
-    Note,
+    Piece,
     Score,
-    Symbol,
     number_measures,
 )
+from ritornello.segmentation.charts.notation.xml_part import Part
 from ritornello.segmentation.charts.notation.xml_stream import Element
-from ritornello.segmentation.harmony.harte import NATURALS
-from ritornello.segmentation.harmony.spelling import to_harte
 
 TITLES = ("work-title", "movement-title", "credit")
 PLACEHOLDERS = ("untitled", "untitled score", "title", "music21 fragment")
-SOUNDS = {"dacapo": "D.C.", "dalsegno": "D.S.", "segno": "segno", "coda": "coda", "tocoda": "to coda", "fine": "fine"}
-SECTION_WORDS = ("intro", "verse", "pre-chorus", "chorus", "refrain", "bridge", "interlude", "outro", "trio")
 
 
-def read(content: bytes) -> Iterator[Score]:
+def read(content: bytes) -> Iterator[Piece]:
+    yield partial(_score, content)
+
+
+def _score(content: bytes) -> Score:
     score = Score()
-    parts: dict[str, _Part] = {}
+    parts: dict[str, Part] = {}
     titles: dict[str, str] = {}
-    source = xml_stream.unpack(content) if content.startswith(b"PK") else content
-    for element in xml_stream.elements(source, ("measure", *TITLES)):
+    for element in xml_stream.elements(content, ("measure", *TITLES)):
         if element.tag != "measure":
             titles.setdefault(*_title(element))
         for music in element.findall("part") or [element] if element.tag == "measure" else ():
@@ -39,15 +35,13 @@ def read(content: bytes) -> Iterator[Score]:
             name = "" if owner is None else owner.get("id", "")
             if name not in parts:
                 limits.VOICES.check(len(parts) + 1)
-                parts[name] = _Part(score)
+                parts[name] = Part(score)
             parts[name].read(music, element.get("number", ""))
-        element.clear()
-        while element.getprevious() is not None:
-            del element.getparent()[0]
     named = [titles[tag] for tag in TITLES[:2] if tag in titles] or [titles.get("credit", "")]
     score.title = ": ".join(dict.fromkeys(named))
     _gather(score, list(parts.values()))
-    yield score
+    _settle_jumps(score.measures)
+    return score
 
 
 def _title(element: Element) -> tuple[str, str]:
@@ -58,7 +52,7 @@ def _title(element: Element) -> tuple[str, str]:
     return (element.tag, text) if real else ("", "")
 
 
-def _gather(score: Score, parts: list["_Part"]) -> None:
+def _gather(score: Score, parts: list[Part]) -> None:
     """Take the chords of the part that has most, preferring concert pitch, and fill its gaps from parts in its key."""
     parts.sort(key=lambda part: (not part.symbols, part.transposition % 12 != 0, -len(part.symbols)))
     for part in parts:
@@ -75,171 +69,28 @@ def _gather(score: Score, parts: list["_Part"]) -> None:
         number_measures(score.measures)
 
 
-def _number(text: str | None, default: float = 0.0) -> float:
-    try:
-        value = float(text or "")
-    except ValueError:
-        return default
-    return value if math.isfinite(value) else default
+def _settle_jumps(measures: list[Measure]) -> None:
+    """Read a D.C. as a player would, where engravers leave things unsaid."""
+    beginning = 0
+    minuet: tuple[Measure, Measure] | None = None
+    for index, measure in enumerate(measures):
+        if index and measure.heading.lower().startswith("trio"):
+            minuet = measures[beginning], measures[index - 1]
+        elif index and measure.metre != measures[index - 1].metre:
+            beginning = index
+        # The words are long, and are often attached to the bar before the one that they end.
+        if measure.jump and measure.until != "coda" and not measure.closes and _ends_passage(measures, index + 1):
+            last = measures[index + 1]
+            last.jump, last.until, measure.jump = measure.jump, measure.until, ""
+        # After a trio, it is the minuet that returns: not the trio as well, and not the movements before it.
+        if measure.jump == "capo" and minuet:
+            first, last = minuet
+            measure.jump, first.segno, last.fine, minuet = "segno", True, True, None
 
 
-@dataclass
-class _Part:
-    """Reads one part's bars into the measures that all the parts share."""
-
-    score: Score
-    symbols: dict[int, list[Symbol]] = field(default_factory=dict)
-    signature: int | None = None
-    mode: str | None = None
-    transposition: int = 0
-    _index: int = -1
-    _divisions: float = 1.0
-    _metre: Metre = field(default_factory=Metre)
-    _drums: bool = False
-    _simile: int = 0
-    """How many bars back the music comes from, under a bar-repeat sign."""
-    _time: float = 0.0
-    _onset: float = 0.0
-    _waiting: list[Symbol] = field(default_factory=list)
-    """Chord symbols with no offset that come before the same note, and so share its length."""
-    _after: Measure = field(default_factory=Measure)
-    """Signs on a right bar line that belong to the next bar."""
-    _count: int = 0
-
-    def read(self, music: Element, number: str) -> None:
-        self._index += 1
-        measures = self.score.measures
-        new = self._index == len(measures)
-        if new:
-            previous = measures[-1].number if measures else 0
-            digits = number.rstrip("abcd. ")
-            self._after.number = int(digits) if digits.isdecimal() and len(digits) < 9 else previous
-            self.score.add(self._after)
-        measure, self._after = measures[self._index], Measure()
-        self._time = self._onset = 0.0
-        for element in music:
-            self._read_element(element, measure)
-            measure.length = max(measure.length, self._time)
-        self._place_waiting(max(0.0, self._metre.length - self._time))
-        if new:
-            measure.metre = self._metre
-        if self._simile and self._index not in self.symbols and self._index - self._simile in self.symbols:
-            self.symbols[self._index] = self.symbols[self._index - self._simile]
-        limits.NOTES.check(len(self.score.notes))
-        limits.CHORDS.check(self._count)
-
-    def _read_element(self, element: Element, measure: Measure) -> None:
-        match element.tag:
-            case "note":
-                self._read_note(element)
-            case "backup":
-                self._place_waiting(0.0)
-                self._time = max(0.0, self._time - self._quarters(element.findtext("duration")))
-            case "forward":
-                self._advance(self._quarters(element.findtext("duration")))
-            case "harmony":
-                self._read_harmony(element)
-            case "attributes":
-                self._read_attributes(element)
-            case "barline":
-                self._read_barline(element, measure)
-            case "direction" | "sound":
-                self._read_direction(element, measure)
-
-    def _quarters(self, divisions: str | None) -> float:
-        return _number(divisions) / self._divisions
-
-    def _advance(self, duration: float) -> None:
-        if self._waiting:
-            self._place_waiting(duration)
-        self._onset = self._time
-        self._time += max(0.0, duration)
-
-    def _read_note(self, note: Element) -> None:
-        children = {child.tag: child for child in note}
-        if "grace" in children or "duration" not in children:
-            return
-        duration = self._quarters(children["duration"].text)
-        if "chord" not in children:
-            self._advance(duration)
-        if "pitch" in children and "cue" not in children and duration > 0 and not self._drums:
-            pitch = {child.tag: child.text for child in children["pitch"]}
-            step = NATURALS.get((pitch.get("step") or "").strip())
-            height = 12 * (_number(pitch.get("octave"), 4) + 1) + _number(pitch.get("alter")) + self.transposition
-            # Slashes in a chord chart are written as notes on the middle line.
-            if (
-                step is not None
-                and 0 <= height < 128
-                and ("notehead" not in children or children["notehead"].text != "slash")
-            ):
-                self.score.notes.append(Note(self._index, self._onset, duration, round(height) + step))
-
-    def _read_harmony(self, harmony: Element) -> None:
-        if spelling := xml_harmony.spell(harmony):
-            offset = self._quarters(harmony.findtext("offset"))
-            symbol = Symbol(max(0.0, self._time + offset), to_harte(spelling) or spelling, spelling, harmony.sourceline)
-            self._count += 1
-            if offset:
-                self.symbols.setdefault(self._index, []).append(symbol)
-            elif not self._waiting or self._waiting[-1].typed != spelling:
-                self._waiting.append(symbol)
-
-    def _place_waiting(self, duration: float) -> None:
-        for count, symbol in enumerate(self._waiting):
-            share = max(0.0, duration) * count / len(self._waiting)
-            on_beat = math.ceil(share / self._metre.beat) * self._metre.beat
-            offset = on_beat if duration >= len(self._waiting) * self._metre.beat else share
-            self.symbols.setdefault(self._index, []).append(symbol._replace(offset=symbol.offset + offset))
-        self._waiting = []
-
-    def _read_attributes(self, attributes: Element) -> None:
-        if (divisions := _number(attributes.findtext("divisions"))) > NEGLIGIBLE:
-            self._divisions = divisions
-        upper = sum(_number(count) for count in (attributes.findtext("time/beats") or "").split("+"))
-        lower = _number(attributes.findtext("time/beat-type"))
-        if 1 <= upper < 1000 and 1 <= lower < 1000:
-            self._metre = Metre(int(upper), int(lower))
-        if self.signature is None and abs(sharps := _number(attributes.findtext("key/fifths"), math.inf)) < 12:
-            self.signature, self.mode = int(sharps), fifths.mode_named((attributes.findtext("key/mode") or "").strip())
-        if (transpose := attributes.find("transpose")) is not None:
-            semitones = _number(transpose.findtext("chromatic")) + 12 * _number(transpose.findtext("octave-change"))
-            self.transposition = round(semitones) if abs(semitones) < 128 else 0
-        if sign := attributes.findtext("clef/sign"):
-            self._drums = sign == "percussion"
-        if (simile := attributes.find("measure-style/measure-repeat")) is not None:
-            self._simile = int(_number(simile.text, 1)) if simile.get("type") == "start" else 0
-
-    def _read_barline(self, barline: Element, measure: Measure) -> None:
-        left = barline.get("location") == "left"
-        following = measure if left or not self._time else self._after
-        for sign in barline:
-            if sign.tag == "repeat" and sign.get("direction") == "forward":
-                following.opens = True
-            elif sign.tag == "repeat":
-                ended = self.score.measures[self._index - 1] if left and self._index else measure
-                ended.closes, ended.times = True, max(0, int(_number(sign.get("times")))) or ended.times
-            elif sign.tag == "ending" and sign.get("type") == "start":
-                measure.ending = passes(sign.get("number", "")) or passes(sign.text or "")
-            elif sign.tag == "bar-style" and sign.text == "light-heavy" and not left:
-                self._after.section = True
-            elif sign.tag == "segno":
-                following.segno = True
-            elif sign.tag == "coda":
-                following.coda = True
-
-    def _read_direction(self, direction: Element, measure: Measure) -> None:
-        had_coda = measure.coda
-        for sign in direction.iter("segno", "coda", "rehearsal", "sound"):
-            if sign.tag == "rehearsal":
-                measure.heading = measure.heading or " ".join((sign.text or "").split())
-            elif sign.tag == "sound":
-                for attribute, words in SOUNDS.items():
-                    if sign.get(attribute, "no") != "no":
-                        measure.direct(words)
-            else:
-                measure.direct(sign.tag)
-        words = "".join(part.text or "" for part in direction.iter("words"))
-        if not measure.direct(words) and words.strip().lower().rstrip(" :.0123456789") in SECTION_WORDS:
-            measure.heading = measure.heading or words.strip(" :\n")
-        if measure.coda and not had_coda and (self._time or measure.to_coda):
-            measure.coda, measure.to_coda = False, True
+def _ends_passage(measures: list[Measure], index: int) -> bool:
+    """Whether that measure is the last of a passage that began before it."""
+    if index == len(measures) or (index + 1 < len(measures) and not measures[index + 1].section):
+        return False
+    measure = measures[index]
+    return not (measure.section or measure.opens or measure.coda or measure.ending)

@@ -1,15 +1,15 @@
 """From written scores to charts: the bars in playing order, with at least a row of chords for each."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from ritornello.runtime import limits
-from ritornello.runtime.calls import checkpoint
-from ritornello.runtime.errors import Code, Place, RitornelloError
+from ritornello.runtime.errors import Place, RitornelloError
 from ritornello.segmentation.chart import Bar, Chart, Heading
 from ritornello.segmentation.charts.notation.repeats import unfold
-from ritornello.segmentation.charts.notation.score import NEGLIGIBLE, Measure, Score, Symbol
-from ritornello.segmentation.charts.timeline import assemble, no_chords
+from ritornello.segmentation.charts.notation.score import NEGLIGIBLE, Measure, Piece, Score, Symbol
+from ritornello.segmentation.charts.timeline import assemble, each_piece
 from ritornello.segmentation.harmony.harte import NO_CHORD
 
 SILENCE = Symbol(0.0, NO_CHORD, "")
@@ -17,43 +17,34 @@ STRAY = 16
 """With more bars than this for each chord symbol, the symbols are stray letters and do not give the harmony."""
 
 
-def perform_all(scores: Iterable[Score | RitornelloError], format: str) -> list[Chart | RitornelloError]:
-    results: list[Chart | RitornelloError] = []
-    work = 0
-    for item, score in enumerate(scores, 1):
-        checkpoint()
-        limits.PIECES.check(item)
-        result = score if isinstance(score, RitornelloError) else _attempt(score, format)
-        if isinstance(result, Chart):
-            work += len(result.chords)
-        elif result.code in (Code.CANCELLED, Code.DEADLINE_EXCEEDED):
-            raise result
-        else:
-            result = RitornelloError(result.message, result.code, result.place._replace(item=item))
-            work += limits.BARS.most if result.code is Code.TOO_LARGE else len(getattr(score, "measures", ()))
-        limits.FILE_CHORDS.check(work)
-        results.append(result)
-    if not results:
-        raise no_chords()
-    if len(results) == 1 and isinstance(error := results[0], RitornelloError):
-        raise RitornelloError(error.message, error.code, error.place._replace(item=0))
-    return results
+def perform_all(pieces: Iterable[Piece], format: str) -> list[Chart | RitornelloError]:
+    quarters = 0.0
 
+    def chart(piece: Piece) -> Chart:
+        nonlocal quarters
+        score = piece()
+        try:
+            limits.QUARTERS.check(score.length)
+            quarters += max(score.length, len(score.measures))
+            return perform(score, format)
+        except RitornelloError as error:
+            raise RitornelloError(error.message, error.code, Place(line=error.place.line or score.line)) from None
 
-def _attempt(score: Score, format: str) -> Chart | RitornelloError:
-    try:
-        return perform(score, format)
-    except RitornelloError as error:
-        return RitornelloError(error.message, error.code, Place(line=error.place.line or score.line))
+    def readers() -> Iterator[Callable[[], Chart]]:
+        for piece in pieces:
+            limits.FILE_QUARTERS.check(quarters)
+            yield partial(chart, piece)
+
+    return each_piece(readers())
 
 
 def perform(score: Score, format: str) -> Chart:
     order = unfold(score.measures) if score.order is None else score.order
-    limits.QUARTERS.check(max(sum(measure.length for measure in score.measures), _length(score, order)))
+    limits.QUARTERS.check(sum(score.measures[index].length for index in order))
     inferred = _infer_if_needed(score)
     rows, bars, headings, end = _play(score.measures, order)
     if all(symbol is SILENCE for _, symbol in rows):
-        raise RitornelloError(f"no chords or notes found in {score.title[:60] or 'this piece'}")
+        raise RitornelloError(f"no chords found in {score.title[:60] or 'this piece'}, nor notes to work them out from")
     ends = [start for start, _ in rows[1:]] + [end]
     chart = assemble(
         [(start, stop, symbol.spelling, symbol.line) for (start, symbol), stop in zip(rows, ends, strict=True)],
@@ -70,12 +61,8 @@ def perform(score: Score, format: str) -> Chart:
     return replace(chart, chords=tuple(chord._replace(typed=typed[chord.start]) for chord in chart.chords))
 
 
-def _length(score: Score, order: list[int]) -> float:
-    return sum(score.measures[index].length for index in order)
-
-
 def _infer_if_needed(score: Score) -> bool:
-    symbols = sum(len(measure.symbols) for measure in score.measures)
+    symbols = len(score.symbols)
     if not score.notes or symbols * STRAY >= len(score.measures):
         return False
     from ritornello.segmentation.charts.notation.inference import infer
@@ -98,16 +85,16 @@ def _play(
     time, held, previous = 0.0, SILENCE, None
     for index in order:
         measure, start = measures[index], round(time, 6)
-        # A bar without a symbol of its own has the same chord every time, wherever the music came from.
-        if inherited.setdefault(index, held) is not SILENCE:
-            held = inherited[index]
         continues = previous is not None and measure.completes(previous)
-        if not (continues and bars[-1].number == measure.number):
+        # A bar without a symbol of its own has the same chord every time, wherever the music came from.
+        if not continues and inherited.setdefault(index, held) is not SILENCE:
+            held = inherited[index]
+        if not (continues and measure.number <= bars[-1].number):
             bars.append(Bar(start, measure.number))
         if measure.heading:
             headings.append(Heading(start, measure.heading))
         changes = {round(time + symbol.offset, 6): symbol for symbol in reversed(measure.symbols)}
-        if start not in changes and not (continues and rows[-1][1] is held):
+        if start not in changes and not (continues and rows and rows[-1][1] is held):
             rows.append((start, held))
         for moment in sorted(changes):
             held = changes[moment]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from ritornello.runtime import limits
@@ -9,7 +10,7 @@ from ritornello.runtime.errors import Place, RitornelloError
 from ritornello.runtime.text import decode
 from ritornello.segmentation.charts.notation import fifths
 from ritornello.segmentation.charts.notation.numerals import Key, to_label
-from ritornello.segmentation.charts.notation.score import Measure, Metre, Score, Symbol
+from ritornello.segmentation.charts.notation.score import Measure, Metre, Piece, Score, Symbol
 from ritornello.segmentation.harmony.harte import UNKNOWN
 
 BAR = re.compile(r"m ?(?P<number>\d{1,9})(?:-m?(?P<last>\d{1,9}))?(?P<ending>[a-h]\b)?(?P<variant> ?var)?(?P<rest>.*)")
@@ -31,19 +32,11 @@ class _Written(NamedTuple):
     line: int
 
 
-def read(content: bytes) -> Iterator[Score | RitornelloError]:
-    title = ""
+def read(content: bytes) -> Iterator[Piece]:
+    work: list[Line] = []
     for lines in _movements(decode(content)):
-        analysis = _Analysis(Score(title=title, line=lines[0][0]))
-        try:
-            score = analysis.read(lines)
-        except RitornelloError as error:
-            yield RitornelloError(error.message, error.code, Place(line=error.place.line or lines[0][0]))
-        else:
-            title = score.title
-            if analysis.movement:
-                score.title = ", ".join(filter(None, [title, f"movement {analysis.movement}"]))
-            yield score
+        yield partial(_Analysis().read, work + lines)
+        work = work or [line for line in lines if line[1].lower().startswith(("title:", "piece:", "work:"))][:3]
 
 
 def _movements(text: str) -> Iterator[list[Line]]:
@@ -61,9 +54,9 @@ def _movements(text: str) -> Iterator[list[Line]]:
 
 
 class _Analysis:
-    def __init__(self, score: Score) -> None:
-        self.movement = ""
-        self._score = score
+    def __init__(self) -> None:
+        self._movement = ""
+        self._score = Score()
         self._bars: list[_Written] = []
         self._by_name: dict[tuple[int, str], list[str]] = {}
         self._metre = Metre()
@@ -78,6 +71,7 @@ class _Analysis:
     def read(self, lines: list[Line]) -> Score:
         for line, text in lines:
             if bar := BAR.match(text):
+                self._score.line = self._score.line or line
                 self._read_bar(bar, line)
             else:
                 tag, _, value = text.partition(":")
@@ -85,13 +79,15 @@ class _Analysis:
         for bar in self._bars:
             self._interpret(*bar)
         self._trim_pickup()
+        if self._movement:
+            self._score.title = ", ".join(filter(None, [self._score.title, f"movement {self._movement}"]))
         return self._score
 
     def _read_tag(self, tag: str, value: str, line: int) -> None:
         if tag in ("title", "piece", "work") and (tag == "title" or not self._score.title):
             self._score.title = value
         elif tag == "movement":
-            self.movement = value
+            self._movement = value
         elif tag == "form":
             self._heading = value
         elif tag in ("sixth minor", "seventh minor"):

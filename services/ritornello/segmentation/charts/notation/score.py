@@ -1,5 +1,6 @@
 """A piece as it is written, whatever the format. Times are in quarter notes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
@@ -76,6 +77,14 @@ class Score:
     """The measures as played, where something other than their signs decides that."""
     warnings: list[Notice] = field(default_factory=list)
 
+    @property
+    def length(self) -> float:
+        return sum(measure.length for measure in self.measures)
+
+    @property
+    def symbols(self) -> list[Symbol]:
+        return [symbol for measure in self.measures for symbol in measure.symbols]
+
     def add(self, measure: Measure) -> Measure:
         limits.BARS.check(len(self.measures) + 1)
         self.measures.append(measure)
@@ -83,6 +92,10 @@ class Score:
 
     def warn(self, code: str, message: str, line: int = 0) -> None:
         self.warnings.append(Notice(code, message, Place(line=line)))
+
+
+Piece = Callable[[], Score]
+"""Reads one piece of a file, or raises an error that concerns that piece alone."""
 
 
 def number_measures(measures: list[Measure]) -> None:

@@ -40,7 +40,8 @@ def spell(harmony: Element) -> str | None:
         return standard
     standard += degrees + over
     # The printed text may be anything, and may or may not include the degrees. It is used where it means the same.
-    shown = (root + printed + over, root + printed + degrees + over) if to_harte(standard) else ()
+    unsaid = re.sub(r"^sus\d", "", degrees) if "sus" in printed else degrees
+    shown = (root + printed + over, root + printed + unsaid + over) if to_harte(standard) else ()
     return next((spelling for spelling in shown if to_harte(spelling) == to_harte(standard)), standard) or None
 
 

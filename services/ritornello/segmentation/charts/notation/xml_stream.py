@@ -21,52 +21,73 @@ CONTAINER = "META-INF/container.xml"
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError, RuntimeError)
 
 
-def unpack(content: bytes) -> bytes:
-    """The score in an .mxl archive: the one that its container names, or else its first."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-
-            def member(name: str) -> bytes:
-                entry = archive.getinfo(name)
-                limits.UNPACKED_BYTES.check(entry.file_size)
-                if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                    raise NotImplementedError("only deflate is allowed")
-                with archive.open(entry) as file:
-                    return file.read(entry.file_size)
-
-            names = archive.namelist()
-            named = re.search(rb"full-path=[\"']([^\"']*)", member(CONTAINER)) if CONTAINER in names else None
-            candidates = [named[1].decode(errors="replace")] if named else []
-            candidates += [name for name in names if re.fullmatch(r"(?i)(?!META-INF|__MACOSX).*\.(music)?xml", name)]
-            score = next((member(name) for name in candidates if name in names), b"")
-    except DAMAGE as error:
-        raise RitornelloError(f"this archive is damaged or locked ({error}); export the score again") from None
-    if b"<score-" not in score[:CHUNK].replace(b"\0", b""):
-        raise no_chords("this archive holds no MusicXML score")
-    return score
-
-
 def elements(content: bytes, tags: tuple[str, ...]) -> Iterator[Element]:
-    """Each element with one of those tags, when it is complete. The caller clears what it has read."""
-    # An editor that saves a file again leaves its declared encoding as it was, so the declaration is not trusted.
-    content = decode(content).encode()
-    if b"<!ENTITY" in content:
-        raise RitornelloError("this XML declares entities, where the limit is none; export the score again")
+    """Each element with one of those tags, when it is complete. It is gone once the next is asked for."""
+    zipped = content.startswith(b"PK")
     parser = etree.XMLPullParser(
-        tag=tags, encoding="utf-8", resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+        tag=tags,
+        encoding=None if zipped else "utf-8",
+        resolve_entities=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
     )
     pending = 0
     try:
-        for start in range(content.find(b"<"), len(content), CHUNK):
+        for chunk in _unpacked(content) if zipped else _recoded(content):
             checkpoint()
-            limits.BAR_BYTES.check(pending := pending + CHUNK)
-            parser.feed(content[start : start + CHUNK])
+            limits.BAR_BYTES.check(pending := pending + len(chunk))
+            if b"<!ENTITY" in chunk.replace(b"\0", b""):
+                raise RitornelloError("this XML declares entities, and the limit is none; export the score again")
+            parser.feed(chunk)
             for _, element in parser.read_events():
                 pending = 0
                 yield element
+                _discard(element)
         parser.close()
     except etree.XMLSyntaxError as error:
         if "depth" in error.msg:
             raise limits.NESTING.refusal() from None
         message = f"this MusicXML is damaged ({error.msg.partition(', line')[0][:120]}); export the score again"
         raise RitornelloError(message, place=Place(line=error.lineno or 0)) from None
+
+
+def _discard(element: Element) -> None:
+    element.clear()
+    for node in (element, *element.iterancestors()):
+        while node.getprevious() is not None and node.getparent() is not None:
+            del node.getparent()[0]
+
+
+def _recoded(content: bytes) -> Iterator[bytes]:
+    """An editor that saves a file again leaves its declared encoding as it was, so that is not trusted."""
+    text = decode(content)
+    for start in range(max(0, text.find("<")), len(text), CHUNK):
+        yield text[start : start + CHUNK].encode()
+
+
+def _unpacked(content: bytes) -> Iterator[bytes]:
+    """The score in an .mxl archive: the one that its container names, or else its first."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            names = archive.namelist()
+            container = next(_member(archive, CONTAINER), b"") if CONTAINER in names else b""
+            named = [path.decode(errors="replace") for path in re.findall(rb"full-path=\"([^\"]*)", container)[:1]]
+            others = [name for name in names if re.fullmatch(r"(?i)(?!META-INF|__MACOSX).*\.(music)?xml", name)]
+            chunks = next((_member(archive, name) for name in named + others if name in names), iter([]))
+            if b"<score-" not in (first := next(chunks, b"")).replace(b"\0", b""):
+                raise no_chords("no chords found: this archive holds no MusicXML score")
+            yield first
+            yield from chunks
+    except DAMAGE as error:
+        raise RitornelloError(f"this archive is damaged or locked ({error}); export the score again") from None
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
+    entry = archive.getinfo(name)
+    limits.UNPACKED_BYTES.check(entry.file_size)
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # The others unpack with no bound.
+        raise NotImplementedError("MusicXML allows only deflate")
+    with archive.open(entry) as file:
+        while chunk := file.read(CHUNK):
+            yield chunk

@@ -1,0 +1,146 @@
+import io
+import zipfile
+
+import pytest
+
+from ritornello.runtime.errors import RitornelloError
+
+WHOLE = "<note><pitch><step>C</step><octave>4</octave></pitch><duration>4</duration></note>"
+CLOSE = '<barline><repeat direction="backward"/></barline>'
+
+
+def harmony(root, kind="major", more=""):
+    return f"<harmony><root><root-step>{root}</root-step></root><kind>{kind}</kind>{more}</harmony>"
+
+
+def degree(number, alter, kind):
+    fields = f"<degree-value>{number}</degree-value><degree-alter>{alter}</degree-alter>"
+    return f"<degree>{fields}<degree-type>{kind}</degree-type></degree>"
+
+
+def direction(text, tag="words"):
+    return f"<direction><direction-type><{tag}>{text}</{tag}></direction-type></direction>"
+
+
+def part(*bars, name="P1"):
+    measures = "".join(f'\n<measure number="{number}">{bar}</measure>' for number, bar in enumerate(bars, 1))
+    return f'<part id="{name}">{measures}</part>'
+
+
+def score(*bars):
+    return f"<score-partwise><work><work-title>Ländler</work-title></work>{part(*bars)}</score-partwise>"
+
+
+def zipped(**members):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, text in members.items():
+            archive.writestr(f"{name}.xml", text)
+    return content.getvalue()
+
+
+def rows(chart):
+    return [(chord.start, chord.label) for chord in chart.chords]
+
+
+@pytest.mark.parametrize(
+    "bar",
+    [
+        harmony("D") + harmony("A", more="<offset>2</offset>") + WHOLE,
+        harmony("D") + WHOLE + harmony("A", more="<offset>-2</offset>"),
+        harmony("D") + harmony("A") + WHOLE,
+        harmony("D") + WHOLE + "<backup><duration>2</duration></backup>" + harmony("A"),
+    ],
+)
+def test_second_chord_of_a_whole_note(read, bar):
+    [chart] = read(score("<attributes><divisions>1</divisions></attributes>" + bar))
+    assert rows(chart) == [(0, "D:maj"), (2, "A:maj")]
+
+
+@pytest.mark.parametrize(
+    ("symbol", "label"),
+    [
+        (harmony("C", "none"), "N"),
+        (harmony("C", "dominant", degree(9, -1, "add")), "C:7(b9)"),
+        (harmony("C", "dominant", degree(3, 0, "subtract") + degree(4, 0, "add")), "C:sus4(b7)"),
+        (harmony("C", "suspended-fourth", degree(7, 0, "add")), "C:sus4(b7)"),
+        (harmony("C", "minor-seventh", degree(5, -1, "alter")), "C:hdim7"),
+        (harmony("C", "minor", "<bass><bass-step>E</bass-step><bass-alter>-1</bass-alter></bass>"), "C:min/b3"),
+        (harmony("C", "other").replace("<kind>", '<kind text="m6">'), "C:min6"),
+        (harmony("C", "minor").replace("<kind>", '<kind text="M">'), "C:min"),
+    ],
+)
+def test_kinds(read, symbol, label):
+    assert rows(*read(score(symbol + WHOLE))) == [(0, label)]
+
+
+def test_odd_chord_costs_only_itself(read):
+    [chart] = read(score(harmony("C") + WHOLE, harmony("G", "mystic") + WHOLE, harmony("F") + WHOLE))
+    assert rows(chart) == [(0, "C:maj"), (4, "X"), (8, "F:maj")]
+    assert [warning.place.line for warning in chart.warnings] == [3]
+
+
+def test_signs_marks_and_key(read):
+    key = "<attributes><key><fifths>-3</fifths><mode>minor</mode></key></attributes>"
+    first = key + direction("A", "rehearsal") + harmony("C", "minor") + WHOLE
+    [chart] = read(score(first, WHOLE + direction("Fine") + CLOSE, harmony("G") + WHOLE + '<sound dacapo="yes"/>'))
+    assert [bar.number for bar in chart.bars] == [1, 2, 1, 2, 3, 1, 2]
+    assert [chord.typed for chord in chart.chords] == ["Cm", "Cm", "Cm", "Cm", "G", "Cm", "Cm"]
+    assert (chart.title, chart.key, chart.headings) == ("Ländler", "C minor", ((0, "A"), (8, "A"), (20, "A")))
+
+
+def test_da_capo_after_a_trio_plays_the_minuet_alone(read):
+    bar = harmony("C") + WHOLE
+    waltz = "<attributes><time><beats>3</beats><beat-type>4</beat-type></time></attributes>"
+    [chart] = read(score(bar, waltz + bar, direction("Trio") + bar, direction("Menuetto da capo") + bar, bar + CLOSE))
+    assert [bar.number for bar in chart.bars][-3:] == [4, 5, 2]
+
+
+def test_concert_pitch_part_gives_the_chords(read):
+    clarinet = "<attributes><transpose><chromatic>-2</chromatic></transpose></attributes>" + harmony("D") + WHOLE
+    parts = part(clarinet, harmony("A") + WHOLE) + part(harmony("C") + WHOLE, WHOLE, name="P2")
+    assert rows(*read(f"<score-partwise>{parts}</score-partwise>")) == [(0, "C:maj"), (4, "C:maj")]
+
+
+def test_timewise_zipped_and_saved_again_read_alike(read):
+    bars = [harmony("C") + WHOLE, harmony("G") + WHOLE + CLOSE]
+    measures = "".join(f'<measure number="{at}"><part id="P1">{bar}</part></measure>' for at, bar in enumerate(bars))
+    declared = '<?xml version="1.0" encoding="UTF-8"?>\r\n' + score(*bars)
+    saved = [zipped(song=declared), declared.encode("utf-16"), declared.encode("cp1252")]
+    for content in [f"<score-timewise>{measures}</score-timewise>", *saved]:
+        assert rows(*read(content)) == [(0, "C:maj"), (4, "G:maj"), (8, "C:maj"), (12, "G:maj")]
+    assert {read(content)[0].title for content in saved} == {"Ländler"}
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: '<!DOCTYPE a [<!ENTITY b "c">]>' + score("&b;"), "entities"),
+        (lambda: score("<a>" * 1000 + "</a>" * 1000), "levels of nesting"),
+        (lambda: score("<a/>" * 600_000), "in one bar"),
+        (lambda: score(harmony("C") + WHOLE.replace("<duration>4", "<duration>1e300")), "quarter notes"),
+        (lambda: score(harmony("C") + WHOLE + CLOSE.replace("/>", ' times="99999999"/>')), "50,000 bars"),
+        (lambda: score(harmony("C") + WHOLE)[:-30], "line 2: this MusicXML is damaged"),
+        (lambda: score(""), "no chords found in Ländler"),
+        (lambda: zipped(song=bytes(65 << 20)), "unpacked from an archive"),
+        (lambda: zipped(document="<document/>"), "holds no MusicXML"),
+        (lambda: zipped(song=score(WHOLE))[:-30], "archive is damaged"),
+    ],
+)
+def test_refusals(read, make, message):
+    with pytest.raises(RitornelloError, match=message):
+        read(make())
+
+
+@pytest.mark.parametrize("name", ["berlinAlexandersRagtime.mxl", "fosterBrownHair.mxl"])
+def test_lead_sheets_agree_with_music21(read, corpus, name):
+    import music21
+
+    from ritornello.segmentation.harmony.harte import pitches
+
+    path = corpus / "leadSheet" / name
+    played = music21.converter.parse(path, forceSource=True, storePickle=False).parts[0].expandRepeats().flatten()
+    expected = {(symbol.offset, frozenset(symbol.pitchClasses)) for symbol in played[music21.harmony.ChordSymbol]}
+    [chart] = read(path.read_bytes())
+    assert expected <= {(chord.start, pitches(chord.label).notes) for chord in chart.chords if chord.label != "N"}
+    assert chart.chords[-1].end == played.highestTime
