@@ -1,0 +1,114 @@
+"""Annotated pieces to learn from or to score on: JSON rows, saved results and guides, and folders of chord files."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ritornello.runtime.errors import Place, RitornelloError
+from ritornello.runtime.text import decode
+from ritornello.segmentation.chart import SONATA_LABELS, SONG_LABELS, TERNARY_LABELS, Chart, Section
+from ritornello.segmentation.charts import chart_from_rows, read_charts
+from ritornello.segmentation.charts.annotated import read_annotated
+from ritornello.segmentation.charts.headings import fold_label
+
+KNOWN_LABELS = {*SONG_LABELS, *SONATA_LABELS, *TERNARY_LABELS}
+SAVED = (".jsonl", ".json")
+
+
+class Piece(NamedTuple):
+    name: str
+    chart: Chart
+    sections: list[Section]
+    """Empty when the piece has only chords."""
+    split: str = ""
+
+
+def read_pieces(paths: Sequence[Path], *, annotated: bool = True) -> list[Piece]:
+    """Every piece in the files and folders. Unless `annotated`, chords alone will do."""
+    pieces: list[Piece] = []
+    for path in paths:
+        if not path.exists():
+            raise RitornelloError("no such file or folder", place=Place(str(path)))
+        files = sorted(file for file in path.rglob("[!.]*") if file.is_file()) if path.is_dir() else [path]
+        found = [piece for file in files if file.suffix.lower() in SAVED for piece in read_saved(file)]
+        others = [file for file in files if file.suffix.lower() not in SAVED]
+        if not annotated:
+            found += [piece for file in others for piece in _chords_only(file)]
+        elif others or not found:
+            found += _annotated(path, required=not found)
+        pieces += [piece for piece in found if piece.sections or not annotated]
+    if not pieces:
+        raise RitornelloError(f"no pieces with {'sections' if annotated else 'chords'} were found")
+    return pieces
+
+
+def in_split(pieces: Sequence[Piece], split: str) -> list[Piece]:
+    """The pieces of a split, with those that name none."""
+    chosen = [piece for piece in pieces if split in (piece.split, "all") or not piece.split]
+    if not chosen:
+        found = ", ".join(sorted({piece.split for piece in pieces}))
+        raise RitornelloError(f"no piece is in the split {split!r}; these are in {found}")
+    return chosen
+
+
+def read_saved(file: Path) -> Iterator[Piece]:
+    """One JSON object or an object a line, each a song, a result of `segment`, or a guide with its movements."""
+    text, position, line = decode(file.read_bytes()).rstrip(), 0, 1
+    while position < len(text):
+        start = json.decoder.WHITESPACE.match(text, position).end()  # type: ignore[attr-defined]
+        line += text.count("\n", position, start)
+        try:
+            saved, position = json.JSONDecoder().raw_decode(text, start)
+            for record in saved if isinstance(saved, list) else [saved]:
+                songs = [movement.get("segmentation") or {} for movement in record.get("movements", [])] or [record]
+                yield from (_piece(song, file.stem) for song in songs if "chords" in song)
+        except RitornelloError as error:
+            raise RitornelloError(error.message, error.code, Place(str(file), line)) from None
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            wanted = "JSON with `chords` as [start, end, label] and `sections` as [start, end, label, letter]"
+            raise RitornelloError(f"expected {wanted}", place=Place(str(file), line)) from None
+        line += text.count("\n", start, position)
+
+
+def sections_of(rows: Sequence[Any]) -> list[Section]:
+    """From lists or objects of start, end, label and perhaps letter."""
+    sections = []
+    for row in rows:
+        start, end, label, letter = _fields(row)
+        if not 0 <= end - start < float("inf"):
+            raise ValueError(row)
+        if end > start:
+            sections.append(Section(start, end, label if label in KNOWN_LABELS else fold_label(label), letter))
+    return sorted(sections)
+
+
+def _piece(song: dict[str, Any], name: str) -> Piece:
+    chart = chart_from_rows([_fields(row)[:3] for row in song["chords"]], song.get("unit", ""))
+    name = str(song.get("id") or song.get("name") or name)
+    return Piece(name, chart, sections_of(song.get("sections", [])), str(song.get("split", "")))
+
+
+def _fields(row: Any) -> tuple[float, float, str, str]:
+    if isinstance(row, dict):
+        row = [row.get("start", 0), row.get("end", 0), row["label"], row.get("letter")]
+    start, end, label, letter, *_ = *row, None
+    return float(start), float(end), label.strip(), str(letter or "")
+
+
+def _annotated(path: Path, required: bool) -> list[Piece]:
+    try:
+        pairs = read_annotated(path)
+    except RitornelloError as error:
+        if required or error.place.file != str(path):
+            raise
+        return []
+    return [Piece(chart.title or path.stem, chart, sections) for chart, sections in pairs]
+
+
+def _chords_only(file: Path) -> list[Piece]:
+    """Nothing for a file without chords, such as a folder's README."""
+    try:
+        return [Piece(file.stem, chart, []) for chart in read_charts(file.read_bytes()) if isinstance(chart, Chart)]
+    except RitornelloError:
+        return []

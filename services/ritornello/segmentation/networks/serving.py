@@ -1,0 +1,71 @@
+"""Find a trained network and run it, on songs of any length."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from ritornello.runtime.calls import checkpoint
+from ritornello.runtime.errors import Code, RitornelloError
+from ritornello.runtime.models import Manifest, locate, read_manifest
+
+SHIPPED = Path(__file__).parents[1] / "models"
+GRAPH = "network.onnx"
+WINDOW, MARGIN = 384, 64
+"""The most rows that a network sees at once, and how many at a cut end serve only as context."""
+_WINDOWS_A_CALL = 64
+
+
+class Network(Protocol):
+    def predict(self, songs: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """A float32 row out for each row in."""
+
+
+class OnnxNetwork:
+    def __init__(self, folder: Path) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_mem_pattern = False  # It would keep a plan for every length of song.
+        self._session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
+
+    def predict(self, songs: Sequence[np.ndarray]) -> list[np.ndarray]:
+        outputs = []
+        for rows in songs:
+            checkpoint()
+            outputs.append(self._session.run(None, {"rows": rows[None], "lengths": np.array([len(rows)])})[0][0])
+        return outputs
+
+
+def open_model(name: str, models: Path | None, network: Network | None) -> tuple[Manifest, Network]:
+    folder = locate(name, SHIPPED, models)
+    if not folder.is_dir():
+        remedy = f"run `ritornello train segmenter SONGS --method {name} -o FOLDER`, then give --model FOLDER"
+        raise RitornelloError(f"there is no model for the method {name}; {remedy}", Code.MODEL_MISSING)
+    return read_manifest(folder, "segmenter"), network or OnnxNetwork(folder)
+
+
+def predict(network: Network, lengths: Sequence[int], rows: Callable[[int, slice], np.ndarray]) -> list[np.ndarray]:
+    """The output for each song, given `rows(song, steps)`. A long one goes through in overlapping windows."""
+    windows = [(song, *window) for song, length in enumerate(lengths) for window in _windows(length)]
+    pieces: list[list[np.ndarray]] = [[] for _ in lengths]
+    for first in range(0, len(windows), _WINDOWS_A_CALL):
+        batch = windows[first : first + _WINDOWS_A_CALL]
+        outputs = network.predict([rows(song, seen) for song, seen, _ in batch])
+        for (song, _, kept), output in zip(batch, outputs, strict=True):
+            pieces[song].append(output[kept])
+    return [np.concatenate(song) for song in pieces]
+
+
+def _windows(length: int) -> list[tuple[slice, slice]]:
+    """The steps that each window sees, and the part of its output that is kept."""
+    windows, done = [], 0
+    while done < length:
+        start = max(min(done - MARGIN, length - WINDOW), 0)
+        stop = min(start + WINDOW, length)
+        kept = stop if stop == length else stop - MARGIN
+        windows.append((slice(start, stop), slice(done - start, kept - start)))
+        done = kept
+    return windows

@@ -1,0 +1,1 @@
+"""The methods of Lazzari, Poltronieri and Presutti, "Pitchclass2vec" (2022), and its baselines."""

@@ -1,0 +1,1 @@
+"""The default method for songs: chords → steps → features → network → sections."""

@@ -1,0 +1,136 @@
+"""From the network's scores for each step to sections with labels, letters and confidence."""
+
+import math
+import string
+from collections.abc import Hashable, Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ritornello.segmentation.chart import SONG_LABELS
+
+# The columns of the network's output.
+LABELS = slice(0, len(SONG_LABELS))
+OPENS = LABELS.stop
+MATERIAL, ROLE = slice(OPENS + 1, OPENS + 17), slice(OPENS + 17, OPENS + 33)
+
+_FAINTEST, _EAGERNESS = -3.5, 1.0
+"""In log-odds: the least for an opening to be considered, and the bonus that suits boundary F."""
+_USUAL_LEAST_BARS = 4
+_REACH = 48
+"""The most openings considered that one section can span."""
+_AGREEMENT = 8
+_SECTIONS_AT_ONCE = 40
+
+
+class Span(NamedTuple):
+    start: int
+    stop: int
+    label: int
+    letter: str
+    chance: float
+
+
+class Calibration(NamedTuple):
+    """Platt scaling."""
+
+    slope: float = 1.0
+    offset: float = 0.0
+
+    def apply(self, chance: float) -> float:
+        return 1 / (1 + math.exp(-self.slope * math.log((chance + 1e-6) / (1 - chance + 1e-6)) - self.offset))
+
+
+def decode(output: np.ndarray, bars: np.ndarray, may_open: np.ndarray) -> list[Span]:
+    """`bars` is the length of each step, and `may_open` says where a section is allowed to start."""
+    bars = np.maximum(bars, 1e-6)[:, None]
+    opens = np.where(may_open, output[:, OPENS], -np.inf)
+    evidence = np.hstack([softmax(output[:, LABELS]), _unit(output[:, MATERIAL]), _unit(output[:, ROLE])])
+    totals = np.cumsum(np.vstack([np.zeros(evidence.shape[1]), evidence * bars]), 0)
+    edges = _edges(opens, totals[:, LABELS])
+    pooled = np.diff(totals[edges], axis=0)
+    lengths = np.add.reduceat(bars, edges[:-1])
+    chances, materials, roles = np.split(pooled / lengths, [LABELS.stop, -(ROLE.stop - ROLE.start)], 1)
+
+    groups = [slice(first, first + _SECTIONS_AT_ONCE) for first in range(0, len(lengths), _SECTIONS_AT_ONCE)]
+    labels = np.concatenate([_labels(chances[group], roles[group], lengths[group, 0]) for group in groups])
+    chosen = chances[np.arange(len(labels)), labels].clip(0, 1).tolist()
+    return list(map(Span, edges, edges[1:], labels.tolist(), letters(_materials(materials, lengths[:, 0])), chosen))
+
+
+def same(cosines: Any) -> Any:
+    """The log-odds that two steps share their material or their label, in NumPy or torch."""
+    return 8 * cosines - 4
+
+
+def _edges(opens: np.ndarray, totals: np.ndarray) -> list[int]:
+    """The best sections by semi-Markov Viterbi: likely openings, one label's evidence between them, few short ones."""
+    places = np.concatenate([[0], np.flatnonzero(opens[1:] > _FAINTEST) + 1, [len(opens)]])
+    totals, rewards = totals[places], opens[places[:-1]] + _EAGERNESS
+    rewards[0] = 0
+    bars = totals.sum(1)
+    earlier = np.maximum(np.arange(len(places))[:, None] - np.arange(1, min(len(places), _REACH) + 1), 0)
+    purity = np.max([label[:, None] - label[earlier] for label in totals.T], 0)
+    shortfall = np.maximum(1 - (bars[:, None] - bars[earlier]) / _USUAL_LEAST_BARS, 0)
+    scores = rewards[earlier] + 0.5 * purity - 3 * shortfall
+
+    best, previous = np.zeros(len(places)), [0]
+    for end in range(1, len(places)):
+        options = best[earlier[end]] + scores[end]
+        choice = options.argmax()
+        best[end] = options[choice]
+        previous.append(earlier[end, choice])
+    path = [len(places) - 1]
+    while path[-1]:
+        path.append(previous[path[-1]])
+    return places[path[::-1]].tolist()
+
+
+def _labels(chances: np.ndarray, roles: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The likeliest labels, changed where that keeps together the sections that play one role, or parts those that don't.
+
+    The network is often surer that two sections have the same name than of what it is.
+    """
+    pull = _AGREEMENT * (_sigmoid(same(roles @ roles.T)) - 0.5) * lengths / lengths.sum()
+    np.fill_diagonal(pull, 0)
+    labels, plausible = chances.argmax(1), np.where(chances > 0.04, chances, -np.inf)
+    for section in 2 * np.argsort(chances.max(1)).tolist():
+        labels[section] = (plausible[section] + np.bincount(labels, pull[section], chances.shape[1])).argmax()
+    return labels
+
+
+def _materials(vectors: np.ndarray, lengths: np.ndarray) -> list[int]:
+    """Each section joins the earlier material that it most likely shares, or brings a new one."""
+    sums, weights, found = np.zeros_like(vectors), np.zeros(len(vectors)), []
+    known = 0
+    for vector, length in zip(vectors, lengths, strict=True):
+        odds = same(sums[:known] @ vector / weights[:known])
+        material = int(odds.argmax()) if known and odds.max() > 0 else known
+        known = max(known, material + 1)
+        sums[material] += length * vector
+        weights[material] += length
+        found.append(material)
+    return found
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+
+
+def _sigmoid(scores: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-scores))
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    weights = np.exp(scores - scores.max(1, keepdims=True))
+    return weights / weights.sum(1, keepdims=True)
+
+
+def letters(materials: Iterable[Hashable]) -> list[str]:
+    """A, B… Z, AA, AB… in order of first appearance."""
+    order: dict[Hashable, int] = {}
+    return [_letter(order.setdefault(material, len(order))) for material in materials]
+
+
+def _letter(number: int) -> str:
+    return (_letter(number // 26 - 1) if number >= 26 else "") + string.ascii_uppercase[number % 26]
