@@ -64,7 +64,12 @@ def test_a_time_pins_a_row_only_when_the_chords_are_timed(guide_of):
 
 
 def test_both_forms_are_kept_when_they_differ(guide_of):
-    rows = ["exposition", "development; bars=29", "recapitulation; part=recapitulation; bars=42", "coda; bars=70"]
+    rows = [
+        "exposition",
+        "development; bars=29",
+        "recapitulation; part=recapitulation; bars=42",
+        "coda; part=coda; bars=70",
+    ]
     movement = guide_of(rows, [("exposition", 28), ("development", 30), ("recapitulation", 15)]).movements[0]
     assert list(movement.disagreements) == [
         "The descriptions have a coda, but the chords do not set one apart.",
@@ -72,6 +77,13 @@ def test_both_forms_are_kept_when_they_differ(guide_of):
     ]
     assert [section.start / 4 + 1 for section in movement.told_form] == [1, 29, 42, 70]
     assert [section.start / 4 + 1 for section in movement.segmentation.sections] == [1, 29, 59]
+
+
+def test_a_guessed_part_gives_way_to_the_chords(guide_of):
+    rows = ["introduction; bars=1", "development; bars=25", "development; part=development; bars=29", "coda; bars=70"]
+    movement = guide_of(rows).movements[0]
+    assert [each.part for each in movement.placings] == ["exposition", "exposition", "development", "recapitulation"]
+    assert not movement.disagreements
 
 
 def test_forms_that_agree_raise_no_doubt(guide_of):

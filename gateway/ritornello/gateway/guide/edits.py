@@ -40,11 +40,13 @@ def _change_section(piece: Segmentation, kind: str, change: SectionChange) -> No
         namesakes = (other.letter for n, other in enumerate(sections) if other.label == label and n != index)
         section.letter = next(namesakes, _free_letter(piece, index))
         section.label, section.confidence = label, 1
+        section.ClearField("heading")
     elif kind == "split":
         inside = [step for step in ruler.steps if section.start < step < section.end]
         _require(bool(inside), "this section is too short to split")
         second = Section()
         second.CopyFrom(section)
+        second.ClearField("heading")
         section.end = second.start = inside[len(inside) // 2]
         sections.insert(index + 1, second)
     else:

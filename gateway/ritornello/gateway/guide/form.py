@@ -1,6 +1,7 @@
 """The form as the prose tells it, set against the form that the chords have."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
@@ -33,11 +34,9 @@ def lay_out(movement: Movement) -> None:
     ruler = Ruler(movement.segmentation)
     landmarks = Landmarks(ruler)
     movement.placings.extend(place([landmarks.pins(*row) for row in zip(rows, parts, strict=True)], ruler))
-    for placing, sentences, part in zip(movement.placings, rows, parts, strict=True):
-        unheard = [name for name in stated("section", sentences)[:1] if song and placing.basis == "order"]
-        placing.part = part or (
-            unheard[0].partition(" ")[0] if unheard else ruler.piece.sections[placing.section].label
-        )
+    insisted = _unheard_sections(movement, rows) if song else _named_parts(movement, rows, landmarks)
+    for placing, part in zip(movement.placings, insisted, strict=True):
+        placing.part = part or ruler.piece.sections[placing.section].label
     movement.told_form.extend(_told_form(movement, ruler.end))
     found = _missing_sections(rows, landmarks) if song else _other_parts(movement, landmarks)
     movement.disagreements.extend(dict.fromkeys([*found, *_other_places(movement, rows, landmarks)]))
@@ -50,6 +49,29 @@ def _sections_named(rows: list[list[Sentence]]) -> list[str]:
         names = stated("section", sentences)
         parts.append(names[0].partition(" ")[0] if names else parts[-1])
     return parts[1:]
+
+
+def _unheard_sections(movement: Movement, rows: list[list[Sentence]]) -> Iterator[str]:
+    """The section that a row names, where the chords have none to put it on."""
+    for placing, sentences in zip(movement.placings, rows, strict=True):
+        names = stated("section", sentences)
+        yield names[0].partition(" ")[0] if names and placing.basis == "order" else ""
+
+
+def _named_parts(movement: Movement, rows: list[list[Sentence]], landmarks: Landmarks) -> Iterator[str]:
+    """A row's part is a guess, and stands against the chords only as far as an author's own words bear it out."""
+    placed = [
+        (row.part, placing.start) for row, placing in zip(movement.alignment.rows, movement.placings, strict=True)
+    ]
+    named = defaultdict(list)
+    for (part, start), sentences in zip(placed, rows, strict=True):
+        if part in stated("part", sentences):
+            named[part].append(start)
+    reaches = {}
+    for part, starts in named.items():
+        spans = landmarks.sections(part) or [(landmarks.ruler.start, landmarks.ruler.end)]
+        reaches[part] = min(*starts, spans[0][0]), max(*map(landmarks.ruler.step_after, starts), spans[-1][1])
+    return (part if part in reaches and reaches[part][0] <= start < reaches[part][1] else "" for part, start in placed)
 
 
 def _told_form(movement: Movement, end: float) -> list[Section]:
@@ -74,8 +96,8 @@ def _other_parts(movement: Movement, landmarks: Landmarks) -> Iterator[str]:
     heard = {section.label for section in movement.segmentation.sections}
     if SONATA & told.keys() and TERNARY & heard and not SONATA & heard:
         yield "The descriptions tell of sonata form, but the chords suggest an opening, a middle and a return."
-    if TERNARY & told.keys() and SONATA & heard and not TERNARY & heard:
-        yield "The descriptions tell of an opening, a middle and a return, but the chords suggest sonata form."
+    if "middle" in told and SONATA & heard and not TERNARY & heard:
+        yield "The descriptions tell of a middle section, but the chords suggest sonata form."
     for label in told:
         if not landmarks.sections(label):
             yield f"The descriptions have {_a(label)}, but the chords do not set one apart."

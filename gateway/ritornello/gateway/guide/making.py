@@ -1,7 +1,10 @@
 """Calls both services at once and joins what they answer."""
 
 import contextvars
+import re
+from collections import Counter
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import Protocol
 
 from ritornello.gateway.guide import movements
@@ -39,12 +42,17 @@ def make_guide(request: GuideRequest, gateway: Services) -> Guide:
         }
         try:
             guide.movements.extend(_describe(request, gateway, guide))
+            sources = (source for movement in guide.movements for source in movement.alignment.sources)
+            style = request.style or style_of(sentence.text for source in sources for sentence in source.sentences)
         except RitornelloError as error:
-            if error.code not in OUTAGES or not heard or heard[styles[0]].exception():
+            # Unread, the sources still show their words if they are text.
+            style = request.style or style_of(messages.content(file).decode("latin-1") for file in request.sources)
+            if error.code not in OUTAGES or not heard or heard[style].exception():
                 raise
             _warn(guide, "descriptions_missing", f"The descriptions are missing from this guide: {error}")
             guide.movements.add(number=request.movement)
-        style = request.style or style_of(movement.alignment for movement in guide.movements)
+        for other in heard.keys() - {style}:
+            heard[other].cancel()
         if heard:
             _add_chords(guide, request.movement, heard[style])
     for movement in guide.movements:
@@ -78,7 +86,16 @@ def _describe(request: GuideRequest, gateway: Services, guide: Guide) -> list[Mo
 
 
 def _segment(request: GuideRequest, style: str, gateway: Services) -> Segmentation:
-    return gateway.segment(SegmentRequest(file=request.chords, style=style, unit=request.unit))
+    """A song's chart that names its own sections is believed."""
+    ask = partial(SegmentRequest, file=request.chords, style=style, unit=request.unit)
+    try:
+        headed = gateway.segment(ask(use_headings=True)) if style == "song" else Segmentation()
+    except RitornelloError as error:
+        if error.code in OUTAGES:
+            raise
+        headed = Segmentation()
+    named = {section.label for section in headed.sections} - {"other"}
+    return headed if len(named) > 1 else gateway.segment(ask())
 
 
 def _add_chords(guide: Guide, number: int, heard: Future[Segmentation]) -> None:
@@ -101,7 +118,11 @@ def _warn(guide: Guide, code: str, message: str) -> None:
 
 
 def _own_title(guide: Guide) -> str:
-    titles = [movement.segmentation.title for movement in guide.movements]
+    """The chart's title, or else the opening heading that has most in common with the others."""
     sources = [source for movement in guide.movements[:1] for source in movement.alignment.sources]
-    titles += [first.text for source in sources for first in source.sentences[:1] if first.heading]
-    return next(filter(None, titles), "Listening guide")
+    headings = [first.text for source in sources for first in source.sentences[:1] if first.heading]
+    words = {heading: set(re.findall(r"\w+", heading.lower())) for heading in headings}
+    uses = Counter(word for own in words.values() for word in own)
+    headings.sort(key=lambda heading: -sum(uses[word] for word in words[heading]) / (len(words[heading]) or 1))
+    titles = [movement.segmentation.title for movement in guide.movements]
+    return next(filter(None, titles + headings), "Listening guide")

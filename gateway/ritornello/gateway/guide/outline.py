@@ -1,6 +1,7 @@
 """A movement as it is read: chapters of rows, each in the words of its authors. Every format is written from this."""
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -93,13 +94,12 @@ class Outline:
         rows = zip(self.movement.placings, self.movement.alignment.rows, strict=True)
         entries = [self._entry(placing, map(ref, row.sentences)) for placing, row in rows]
         entries.sort(key=lambda entry: entry.placing.start)
-        sections = self.movement.segmentation.sections
-        names = section_names(sections)
+        sections = self.movement.segmentation.sections or self.movement.told_form
+        names, starts = section_names(sections), [section.start for section in sections]
 
         def heading(entry: Entry) -> tuple[str, str]:
-            part, section = entry.placing.part, entry.placing.section
-            numbered = sections and sections[section].label == part
-            return part, names[section] if numbered else titled(part) or "From the start"
+            part, section = entry.placing.part, bisect_right(starts, entry.placing.start) - 1
+            return part, names[section] if sections[section].label == part else titled(part)
 
         chapters = []
         for (label, title), run in groupby(entries, heading):

@@ -31,8 +31,7 @@ def stated(kind: str, sentences: Iterable[Sentence]) -> list[str]:
     return list(dict.fromkeys(fact.value for each in sentences for fact in each.facts if fact.kind == kind))
 
 
-def style_of(alignments: Iterable[Alignment]) -> str:
+def style_of(texts: Iterable[str]) -> str:
     """The style whose vocabulary the authors use more."""
-    sources = (source for alignment in alignments for source in alignment.sources)
-    text = " ".join(sentence.text for source in sources for sentence in source.sentences).lower()
+    text = " ".join(texts).lower()
     return "classical" if len(CLASSICAL_WORDS.findall(text)) > len(SONG_WORDS.findall(text)) else "song"

@@ -73,12 +73,13 @@ def minutes(seconds: float) -> str:
 
 def section_names(sections: Sequence[Section]) -> list[str]:
     """Such as "Verse 1" and "Bridge": numbered where a label comes more than once."""
-    totals = Counter(section.label for section in sections)
+    labels = [(each.label == "other" and each.heading) or each.label or "the music" for each in sections]
+    totals = Counter(labels)
     seen: Counter[str] = Counter()
     names = []
-    for section in sections:
-        seen[section.label] += 1
-        names.append(titled(section.label) + (f" {seen[section.label]}" if totals[section.label] > 1 else ""))
+    for label in labels:
+        seen[label] += 1
+        names.append(titled(label) + (f" {seen[label]}" if totals[label] > 1 else ""))
     return names
 
 

@@ -1,6 +1,5 @@
 """The page and what it calls. The server keeps nothing: the whole guide travels with each request."""
 
-from importlib.resources import files
 from typing import Any, NamedTuple
 
 from google.protobuf.message import Message
@@ -10,6 +9,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from ritornello.gateway.examples import example
 from ritornello.gateway.exports import Format, formats_of
 from ritornello.gateway.exports.colours import COLOURS
 from ritornello.gateway.guide import edits, saved
@@ -17,8 +17,7 @@ from ritornello.gateway.http.endpoints import exported, operation
 from ritornello.gateway.web import rendering
 from ritornello.runtime import messages
 from ritornello.runtime.errors import Code, RitornelloError
-from ritornello.v1.common_pb2 import File
-from ritornello.v1.guide_pb2 import Edit, Export, Guide, GuideRequest, SavedGuide
+from ritornello.v1.guide_pb2 import Edit, Export, Guide, SavedGuide
 
 EXAMPLES = {"k545": "Mozart’s Sonata K. 545", "song": "a pop song"}
 POLICY = f"{rendering.POLICY}; style-src 'self'; script-src 'self'; connect-src 'self'; frame-ancestors 'none'"
@@ -37,7 +36,7 @@ class Exportable(NamedTuple):
         return formats_of(type(self.result))
 
 
-def routes(gateway: object = None) -> list[BaseRoute]:
+def routes() -> list[BaseRoute]:
     return [
         Route("/", _page),
         Route("/static/shared.css", lambda _: Response(rendering.stylesheet(), media_type="text/css")),
@@ -58,11 +57,7 @@ def _example(request: Request) -> Response:
     name = request.path_params["name"]
     if name not in EXAMPLES:
         raise HTTPException(404)
-    example = GuideRequest()
-    for path in sorted((files("ritornello.examples") / name).iterdir(), key=lambda path: path.name):
-        file = example.chords if path.name.startswith("chords.") else example.sources.add()
-        file.CopyFrom(File(name=path.name, text=path.read_text("utf-8")))
-    return exported(example, "")
+    return exported(example(name), "")
 
 
 def _open(request: SavedGuide, format: str) -> Response:
