@@ -23,7 +23,8 @@ class Quality(IntEnum):
     """Suspended and power chords, which have no third."""
 
 
-# About how many chords in a thousand have each quality (rows) and each root (columns, in semitones above the tonic).
+# About how many chords in a thousand have each quality (rows) and each root (columns, in semitones above the tonic),
+# in a major key, in a minor key, and in the blues, whose key is named as major.
 # fmt: off
 USAGE = np.array([
     [[300, 3, 12,  8, 6, 150, 1, 130,  9,  5, 30,  2],
@@ -36,6 +37,11 @@ USAGE = np.array([
      [330, 1,  8,  2,  1, 85, 1,  45,  2,  2,  5,  1],
      [  2, 1, 25,  1,  3,  2, 7,   2,  1,  4,  1, 22],
      [ 18, 1,  2,  4,  1,  7, 1,  16,  5,  1,  6,  1]],
+    [[140, 2,  4, 18,  2, 90, 1,  40,  8,  3, 45,  1],
+     [240, 4,  9, 10,  3, 120, 2, 75,  9,  9, 12,  2],
+     [  6, 1, 14,  1,  5,  4, 1,  12,  1,  8,  1,  1],
+     [  1, 1,  1,  1,  2,  1, 6,   1,  1,  1,  1,  1],
+     [ 20, 1,  2,  5,  1, 10, 1,  10,  2,  1,  6,  1]],
 ])
 # fmt: on
 USUAL_TONICS = ("C Db D Eb E F F# G Ab A Bb B".split(), "C C# D Eb E F F# G G# A Bb B".split())  # noqa: SIM905
@@ -87,6 +93,7 @@ def find_key(chart: Chart) -> Key | None:
     scores = np.dot(list(lengths.values()), [fit(label) for label in lengths]) / sum(lengths.values())
     opening = changes[:OPENING_CHORDS]
     scores += OPENING / len(opening) * sum(map(fit, opening))
+    scores = np.concatenate([np.maximum(scores[:12], scores[24:]), scores[12:24]])
     first, last = _as_tonic(changes[0], closing=False), _as_tonic(changes[-1], closing=True)
     scores += FIRST_CHORD * first + LAST_CHORD * last + BOTH_ENDS * first * last
     for pair, count in Counter(itertools.pairwise(changes)).items():
@@ -118,7 +125,7 @@ def local_keys(labels: Sequence[str], lengths: np.ndarray, home: Key) -> np.ndar
     order = (np.arange(12) + home.pitch) % 12
     order = np.concatenate([order + 12 * home.minor, order + 12 * (not home.minor)])
     weights = np.sqrt(np.clip(lengths / np.median(lengths), 0.25, 2.0).astype(np.float32))
-    evidence = np.array([fit(label) for label in labels])
+    evidence = np.array([fit(label) for label in labels])[:, :24]
     for at, pair in enumerate(itertools.pairwise(labels), 1):
         if (goal := cadence(*pair)) is not None:
             evidence[at, goal] += CADENCES
@@ -153,7 +160,7 @@ def root_and_quality(label: str) -> tuple[int, Quality]:
 
 @functools.lru_cache(maxsize=8192)
 def fit(label: str) -> np.ndarray:
-    """The log usage of a sounding chord in each key."""
+    """The log usage of a sounding chord in each key, and then in the blues on each tonic."""
     root, quality = root_and_quality(label)
     return np.log(USAGE[:, quality, (root - np.arange(12)) % 12]).ravel()
 
@@ -172,7 +179,13 @@ def _as_tonic(label: str, closing: bool) -> np.ndarray:
     """How well a chord serves as the tonic of each key. A piece in the minor may close in the major."""
     root, quality = root_and_quality(label)
     serves = np.zeros(24)
-    serves[[root, root + 12]] = [(1, 0.7 * closing), (0.6, 0), (0.3 * closing, 1), (0, 0), (0.7, 0.7)][quality]
+    serves[[root, root + 12]] = [
+        (1, 0.7 * closing),
+        (0.4 if closing else 0.7, 0),
+        (0.3 * closing, 1),
+        (0, 0),
+        (0.7, 0.7),
+    ][quality]
     return serves
 
 

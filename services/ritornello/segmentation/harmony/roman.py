@@ -85,6 +85,8 @@ def _goal(label: str, key: Key, following: str | None) -> str:
     scale = {0, 2, 3, 5, 7, 8, 10} if key.minor else {0, 2, 4, 5, 7, 9, 11}
     if goal not in GOALS[key.minor] or _degrees(label, key, triad=quality == Quality.MAJOR) <= scale:
         return ""
+    if following is None and quality == Quality.MAJOR and (root - key.pitch) % 12 in (0, 5):
+        return ""
     if following is not None and not _leads_to(following, goal, key):
         return ""
     # In the blues I7 is the tonic, and goes to another seventh.

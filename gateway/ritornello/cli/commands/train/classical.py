@@ -1,0 +1,28 @@
+"""Fit the classical style to annotated movements.
+
+SONGS are JSON rows, saved guides or results, or folders of annotated chord files. Each movement needs an exposition
+and a recapitulation, or an opening and a return. The weights start from theory, so a few movements are enough. Rows
+whose `split` is val are scored, and those of test are left out. Use the result with `--model FOLDER`.
+"""
+
+import argparse
+
+from ritornello.cli import chord_training
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    chord_training.add_options(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    from ritornello.segmentation.classical.training import train_classical
+    from ritornello.segmentation.corpus import in_split, read_pieces
+
+    pieces = read_pieces(options.songs)
+    taught, held_out = in_split(pieces, "train"), [piece for piece in pieces if piece.split == "val"]
+    manifest = train_classical(taught, held_out, chord_training.run_of(options, "classical", []))
+    print(f"wrote {options.output / manifest.kind}")
+    print(f"learnt from {manifest.parameters['movements']} of {len(taught)} movements")
+    if scores := manifest.scores.get("val"):
+        figures = "pairwise F {pairwise_f}, label accuracy {label_accuracy}, boundary F {boundary_f_3s} within 3 beats"
+        print(f"on {scores['songs']} movements held out: {figures.format(**scores)}")
