@@ -6,8 +6,14 @@ from pathlib import Path
 
 from ritornello.runtime.errors import Place, RitornelloError
 from ritornello.segmentation.chart import Chart, Section
-from ritornello.segmentation.charts import read_charts, read_text, tables
-from ritornello.segmentation.charts.headings import fold_label, name_sections, sections_from_headings
+from ritornello.segmentation.charts import json_files, read_charts, read_text, tables
+from ritornello.segmentation.charts.headings import (
+    SILENT,
+    fold_label,
+    heading_for,
+    name_sections,
+    sections_from_headings,
+)
 
 SECTION_WORDS = r"sections?|segments?|seg(?:lab)?|structure|form"
 CHORD_WORDS = r"chords?|chordlab|full"
@@ -20,17 +26,29 @@ WANTED = (
 
 def read_annotated(path: Path) -> list[tuple[Chart, list[Section]]]:
     """The pieces with sections in a file, or anywhere in a folder. A folder's other files are passed over."""
+    return [(chart, sections) for _, chart, sections in annotated_files(path)]
+
+
+def annotated_files(path: Path) -> list[tuple[Path, Chart, list[Section]]]:
+    """As `read_annotated`, with the file of each piece's chords."""
     if not path.exists():
         raise RitornelloError("no such file or folder", place=Place(str(path)))
     files = _visible(path.rglob("*") if path.is_dir() else path.parent.iterdir())
     section_files = {_piece(file): file for file in files if _holds_sections(file)}
-    pieces: list[tuple[Chart, list[Section]]] = []
-    for file in files if path.is_dir() else [path]:
-        if not _holds_sections(file):
-            pieces += _pieces(file, section_files.get(_piece(file)), strict=file == path)
+    pieces = [
+        (file, *piece)
+        for file in (files if path.is_dir() else [path])
+        if not _holds_sections(file)
+        for piece in _pieces(file, section_files.get(_piece(file)), strict=file == path)
+    ]
     if not pieces:
         raise RitornelloError(WANTED, place=Place(str(path)))
     return pieces
+
+
+def read_spans(file: Path) -> list[tuple[float, float, str]]:
+    """The sections in a table, in JAMS or in JSON, with their names as typed."""
+    return [(section.start, section.end, section.label) for section in _typed_sections(file)]
 
 
 def _pieces(file: Path, section_file: Path | None, strict: bool) -> list[tuple[Chart, list[Section]]]:
@@ -41,26 +59,30 @@ def _pieces(file: Path, section_file: Path | None, strict: bool) -> list[tuple[C
             raise error.within(str(file)) from None
         return []
     if section_file and len(charts) == 1 and charts[0].format in ("lab", "csv", "list"):
-        return [(charts[0], _read_sections(section_file))]
+        typed = [section for section in _typed_sections(section_file) if section.label.lower() not in SILENT]
+        return [(charts[0], name_sections([(each.start, each.end, heading_for(each)) for each in typed]))]
     return [(chart, sections) for chart in charts if (sections := sections_from_headings(chart))]
 
 
-def _read_sections(file: Path) -> list[Section]:
+def _typed_sections(file: Path) -> list[Section]:
     try:
-        table = tables.find_table(read_text(file.read_bytes()), lambda cell: fold_label(cell) != "other")
-        spans = sorted(tables.find_spans(table)[0]) if table else []
-        if not table or not spans:
-            raise RitornelloError("no sections found; each row needs a start, an end and a name")
+        text = read_text(file.read_bytes())
+        sections = json_files.read_sections(text) if text.lstrip().startswith("{") else _table_sections(text)
+        if not (sections := sorted(section for section in sections if section.end > section.start)):
+            raise RitornelloError("no sections found; each needs a start, an end and a name")
     except RitornelloError as error:
         raise error.within(str(file)) from None
+    return sections
+
+
+def _table_sections(text: str) -> list[Section]:
+    numbered = re.findall(r"(?m)^(\d+(?:\.\d+)?)[ \t,;]+(\d+(?:\.\d+)?)[ \t,;]+(-?\d+(?:\.0)?)$", text)
+    if numbered:
+        return [Section(float(start), float(end), name) for start, end, name in numbered]
+    if not (table := tables.find_table(text, lambda cell: fold_label(cell) != "other")):
+        return []
     letters = {row.line: table.cell(row, "letter") for row in table.body}
-    return name_sections(
-        [
-            (start, end, f"{letters[line]}, {name}" if letters[line] else name)
-            for start, end, name, line in spans
-            if end > start and name.lower() not in ("silence", "end")
-        ]
-    )
+    return [Section(start, end, name, letters[line]) for start, end, name, line in tables.find_spans(table)[0]]
 
 
 def _visible(paths: Iterator[Path]) -> list[Path]:

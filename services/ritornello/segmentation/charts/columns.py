@@ -68,6 +68,11 @@ def find_times(rows: Sequence[Cells]) -> Columns:
     values = {column: [every[column][at] or 0.0 for at in whole] for column in numeric}
     if not numeric or not whole:
         return {}
+    if len(numeric) > 3 and all(value.is_integer() for column in numeric for value in values[column]):
+        message = "cannot tell the columns apart; if commas mark decimals, separate the columns with tabs or semicolons"
+        raise RitornelloError(message, place=Place(line=rows[0].line))
+    if len(numeric) > 1 and _follow_on(values[numeric[0]], values[numeric[1]]):
+        return {"start": numeric[0], "end": numeric[1]}
     fits = [
         (_fit(values[start], values[other], role), {"start": start, role: other})
         for start in numeric
@@ -76,9 +81,6 @@ def find_times(rows: Sequence[Cells]) -> Columns:
         if other != start and len(set(values[start])) > 1
     ]
     fit, columns = max(fits, key=lambda candidate: candidate[0], default=(0.0, {}))
-    if len(numeric) > 3 and fit <= 0.5 and all(value.is_integer() for column in numeric for value in values[column]):
-        message = "cannot tell the columns apart; if commas mark decimals, separate the columns with tabs or semicolons"
-        raise RitornelloError(message, place=Place(line=rows[0].line))
     if fit > 0.5:
         return columns
     if len(numeric) > 1 and len(whole) > 3 and {b - a for a, b in pairwise(values[numeric[0]])} == {1} and not fit:
@@ -91,6 +93,12 @@ def find_times(rows: Sequence[Cells]) -> Columns:
     if others and fit and "duration" in columns:
         return columns
     return {"start": first}
+
+
+def _follow_on(starts: list[float], ends: list[float]) -> bool:
+    """Whether these are spans in order, with no more than a slight overlap."""
+    edges = [edge for span in zip(starts, ends, strict=True) for edge in span]
+    return all(before < after + 0.1 for before, after in pairwise(edges))
 
 
 def _fit(starts: list[float], others: list[float], role: str) -> float:

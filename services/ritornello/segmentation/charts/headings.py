@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from string import ascii_uppercase
 
-from ritornello.segmentation.chart import SONATA_LABELS, TERNARY_LABELS, Chart, Heading, Section
+from ritornello.segmentation.chart import SONATA_LABELS, TERNARY_LABELS, Chart, Chord, Heading, Section
 from ritornello.segmentation.harmony.harte import NO_CHORD
 
 # The first label with a match wins: a "guitar intro" is an intro, and a "pre-chorus" no chorus.
 NAMES = {
-    "prechorus": r"pr[eé][- _]?(?:chorus|refrain|refr[aã]o|coro|estribillo|hook)|pre|pc|build(?:[- ]?up)?|lift|climb",
+    "prechorus": r"pr[eé][- _]?(?:chorus|refrain|refr[aã]o|coro|estribillo|hook)|pre(?![- _]?[vi])|pc|build(?:[- ]?up)?|lift|climb",
     "transition": r"pre[- _]?verse|post[- _]?(?:chorus|verse)|trans(?:ition)?|turn[- ]?around|turn|link|modulation"
     r"|re[- ]?intro|key change",
     "intro": r"(?:pre[- _]?)?intro(?:duction|dução|ducción|duzione)?|fade[- _]?in|vorspiel|prelude|opening|вступление",
@@ -27,6 +27,10 @@ NAMES = {
     r"|sax(?:ophone)?|trumpet|trombone|horns?|brass|flute|clarinet|harmonica|violin|fiddle|strings|banjo|mandolin",
 }
 LETTER = r"(?:(?i:part|section|teil) )?([A-Z])(?:\d?|['′]*)(?:[- ](?i:part|section|teil))?(?:,.*)?"
+SILENT = ("", "silence", "end")
+"""What annotators write for the time outside the music."""
+LONGEST_LINE = 16
+"""In chords."""
 CLASSICAL_NAMES = {"intro": "introduction", "recap": "recapitulation", "reprise": "recapitulation", "trio": "middle"}
 
 
@@ -48,6 +52,11 @@ def letter_of(name: str) -> str:
     """The letter of a heading such as "B", "Part A2" or "A', verse"."""
     marked = re.fullmatch(LETTER, name)
     return marked[1] if marked and not re.fullmatch(r"V\d", name) else ""
+
+
+def heading_for(section: Section) -> str:
+    """A name that keeps both the letter and the label."""
+    return f"{section.letter}, {section.label}" if section.letter else section.label
 
 
 def sections_from_headings(chart: Chart) -> list[Section]:
@@ -83,13 +92,23 @@ def name_sections(spans: Sequence[tuple[float, float, str]]) -> list[Section]:
 
 def opening_line(chart: Chart, start: float) -> int:
     """The line that a heading belongs above, for a section that may start in the middle of one."""
+    return _opening(chart, start).line
+
+
+def own_heading(chart: Chart, start: float) -> str:
+    """The heading that the file already has on the opening line of a section."""
+    opening = _opening(chart, start).start
+    at = bisect_left(chart.headings, opening, key=lambda heading: heading.start)
+    return next((name for time, name in chart.headings[at : at + 1] if time == opening), "")
+
+
+def _opening(chart: Chart, start: float) -> Chord:
+    """The first chord of a line nearby, or else the chord at `start`."""
     chords = chart.chords
-    first = last = at = min(bisect_left(chords, start, key=lambda chord: chord.start), len(chords) - 1)
-    while first > 0 and chords[first - 1].line == chords[at].line and at - first < 16:
-        first -= 1
-    while last < len(chords) and chords[last].line == chords[at].line and last - at < 16:
-        last += 1
-    return chords[last if last < len(chords) and last - at < at - first else at].line
+    at = min(bisect_left(chords, start, key=lambda chord: chord.start), len(chords) - 1)
+    nearby = range(max(at - LONGEST_LINE, 0), min(at + LONGEST_LINE, len(chords)))
+    firsts = (first for first in nearby if first == 0 or chords[first - 1].line != chords[first].line)
+    return chords[min(firsts, key=lambda first: abs(first - at), default=at) if chords[at].line else at]
 
 
 def _has_intro(chart: Chart, first: Heading) -> bool:

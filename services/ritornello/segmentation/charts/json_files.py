@@ -10,7 +10,8 @@ import orjson
 
 from ritornello.runtime import limits
 from ritornello.runtime.errors import Notice, Place, RitornelloError
-from ritornello.segmentation.chart import Chart, Heading
+from ritornello.segmentation.chart import Chart, Heading, Section
+from ritornello.segmentation.charts.headings import SILENT, heading_for
 from ritornello.segmentation.charts.timeline import Row, assemble, each_piece, no_chords, stated_key, until_next
 
 CHORD_NAMESPACES = ("chord", "chord_harte")
@@ -19,6 +20,11 @@ UNITS = ("seconds", "beats", "quarters", "positions")
 
 def read(text: str, unit: str) -> list[Chart | RitornelloError]:
     return each_piece([partial(_chart, document, unit) for document in _documents(text)])
+
+
+def read_sections(text: str) -> list[Section]:
+    """Those of the first piece, with their names as typed."""
+    return list(_sections(_documents(text)[0]))
 
 
 def _documents(text: str) -> list[Any]:
@@ -40,12 +46,11 @@ def _chart(document: Any, unit: str) -> Chart:
         document = {"chords": document}
     about = _get(document, "file_metadata") or document
     if _get(document, "chords") is not None:
-        format, chords, sections, keys = "json", document["chords"], document.get("sections"), []
+        format, chords = "json", document["chords"]
     else:
-        format = "jams"
-        chords = _annotation(document, CHORD_NAMESPACES)
-        sections = _annotation(document, ("segment",))
-        keys = _annotation(document, ("key_mode", "key"))
+        format, chords = "jams", _annotation(document, CHORD_NAMESPACES)
+    keys = _annotation(document, ("key_mode", "key"))
+    sections = [section for section in _sections(document) if section.label.lower() not in SILENT]
     rows, warnings = _rows(chords, _number(_get(about, "duration")))
     stated = _get(document, "unit") or _get(_get(document, "sandbox"), "unit")
     unit = stated if stated in UNITS else unit or "seconds"
@@ -62,7 +67,7 @@ def _chart(document: Any, unit: str) -> Chart:
         title=title if isinstance(title, str) else "",
         key=next((stated_key(key) for _, _, key in _events(keys)), ""),
         capo=capo if capo in range(12) and isinstance(capo, int) else 0,
-        headings=tuple(_headings(sections)),
+        headings=tuple(Heading(section.start, heading_for(section)) for section in sorted(sections)),
     )
 
 
@@ -101,11 +106,12 @@ def _rows(observations: Any, duration: float) -> tuple[list[Row], list[Notice]]:
     return [(row[0], following.get(row[0], row[0]), *row[2:]) if math.isnan(row[1]) else row for row in timed], warnings
 
 
-def _headings(sections: Any) -> Iterator[Heading]:
-    for section, (start, _, name) in zip(_list(sections), _events(sections), strict=True):
+def _sections(document: Any) -> Iterator[Section]:
+    sections = _list(_get(document, "sections")) or _annotation(document, ("segment",))
+    for section, (start, end, name) in zip(sections, _events(sections), strict=True):
         letter = section[3] if len(_list(section)) > 3 else _get(section, "letter")
-        if math.isfinite(start) and name.lower() not in ("", "silence", "end"):
-            yield Heading(start, f"{letter}, {name}" if letter and isinstance(letter, str) else name)
+        if math.isfinite(start):
+            yield Section(start, end, name, letter if isinstance(letter, str) else "")
 
 
 def _events(observations: Any) -> Iterator[tuple[float, float, str]]:
@@ -119,7 +125,7 @@ def _events(observations: Any) -> Iterator[tuple[float, float, str]]:
             start, end, label = _number(item[0]), _number(item[1]), item[min(len(item), 3) - 1]
         else:
             start, end, label = math.nan, math.nan, item
-        yield start, end, label.strip() if isinstance(label, str) else ""
+        yield start, end, str(label).strip() if isinstance(label, str | int) else ""
 
 
 def _first(item: dict[str, Any], *names: str) -> Any:

@@ -116,38 +116,47 @@ def find_spans(table: Table) -> tuple[list[Row], list[Notice]]:
 
 
 def _trial(rows: list[Cells], separator: str, is_label: Callable[[str], bool]) -> tuple[float, Table]:
-    """How well rows that were split in one way serve as a table."""
-
-    def merit(row: Cells) -> float:
-        timed = [time(cell) is not None for cell in row.cells[:8]]
-        if not any(timed) or all(timed) or (separator == " " and "|" in row.cells):
-            return 0
-        return 1 + sum(timed[:2]) / 10 if any(map(is_label, row.cells[:8])) else 0.6 * timed[0]
-
-    merits = [merit(row) for row in rows]
-    first = next((at for at, value in enumerate(merits) if value >= 1), len(rows))
-    first = min(first, next((at for at, value in enumerate(merits) if value), first) if first == len(rows) else first)
+    """How well rows that were split in one way serve as a table. 0 is not at all."""
+    merits = [_merit(row, is_label) for row in rows]
+    first = next((at for at, merit in enumerate(merits) if merit >= 1), len(rows) * (not any(merits[:1])))
+    while first > 0 and merits[first - 1]:
+        first -= 1
     headers = [(columns.from_header(row.cells), at) for at, row in enumerate(rows[: min(first, PREAMBLE)])]
     roles, at = max(headers, key=lambda header: (len(header[0]), header[1]), default=({}, 0))
     body = rows[at + 1 :]
-    if roles and separator == " " and (not body or len(rows[at].cells) != len(body[0].cells)):
-        roles = {}
-    if roles and "chord" in roles and separator != " ":
-        labelled = sum(is_label(row.at(roles["chord"])) for row in body)
-        if 2 * labelled > len(body) and not _is_grid(roles, body, is_label):
-            return 2 * labelled + sum(merits), Table(separator, rows[at], roles, body)
-    while first > 0 and merits[first - 1]:
-        first -= 1
-    timed = merits[first:]
-    if separator == "|" or 2 * sum(map(bool, timed)) <= len(timed) or (first > 3 and 2 * len(timed) < first):
-        return 0, Table(separator, Cells(0, []), {}, [])
-    return sum(timed) + len(roles), Table(separator, rows[at] if roles else Cells(0, []), roles, rows[first:])
+    if roles and body and (separator != " " or len(rows[at].cells) == len(body[0].cells)):
+        table = Table(separator, rows[at], roles, body)
+        labelled = sum(is_label(table.cell(row, "chord" if "chord" in roles else "label")) for row in body)
+        if 2 * labelled > len(body) and not _is_grid(table, is_label):
+            return 2 * labelled + sum(merits), table
+        table = table._replace(body=rows[first:])
+    else:
+        table = Table(separator, Cells(0, []), {}, rows[first:])
+    timed = sum(map(bool, merits))
+    chords_above = any(row.cells and all(map(is_label, row.cells)) for row in rows[:first])
+    crowded = not table.roles and first > 0 and timed <= max(first // 2, 1)
+    if separator == "|" or chords_above or crowded or 2 * timed <= len(table.body):
+        return 0, table
+    return sum(merits) + len(table.roles), table
 
 
-def _is_grid(roles: columns.Columns, body: list[Cells], is_label: Callable[[str], bool]) -> bool:
+def _merit(row: Cells, is_label: Callable[[str], bool]) -> float:
+    """At least 1 for times with a label, less for times with something else, and 0 for any other row."""
+    cells = [cell for cell in row.cells[:8] if cell]
+    timed = [time(cell) is not None for cell in cells]
+    if not any(timed[:2]) or all(timed) or any("|" in cell for cell in cells):
+        return 0
+    if not timed[0] and sum(timed) == 1 and "." not in cells[0] and (len(cells) > 2 or not is_label(cells[0])):
+        return 0
+    return 1 + sum(timed[:2]) / 10 if any(map(is_label, cells)) else 0.6 * timed[0]
+
+
+def _is_grid(table: Table, is_label: Callable[[str], bool]) -> bool:
     """Whether untimed chords run on to the right of their column, a cell for each."""
-    untimed = not roles.keys() & {"start", "end", "duration", "beat"}
-    return untimed and 2 * sum(is_label(row.at(roles["chord"] + 1)) for row in body) > len(body)
+    if table.roles.keys() & {"start", "end", "duration", "beat"}:
+        return False
+    beside = table.roles.get("chord", table.roles.get("label", 0)) + 1
+    return 2 * sum(is_label(row.at(beside)) for row in table.body) > len(table.body)
 
 
 def _end(table: Table, start: float, row: Cells) -> float | None:

@@ -15,8 +15,6 @@ from ritornello.segmentation.charts.sheets.song import Song
 from ritornello.segmentation.charts.sheets.typed import TypedReader
 from ritornello.segmentation.charts.timeline import assemble, each_piece, no_chords
 
-CHART_CHARACTERS = limits.Limit(2_000_000, "characters in a typed chart")
-CHART_LINES = limits.Limit(100_000, "lines in a typed chart")
 NEW_SONG = r"(?i)\s*\{\s*(?:ns|new_song)\b"
 TITLE = r"(?i)\s*(?:\{\s*(?:t|title)[:\s]|title:)"
 WORDS_FOR_A_CHORD = 100
@@ -24,8 +22,8 @@ WORDS_FOR_A_CHORD = 100
 
 
 def read(text: str) -> list[Chart | RitornelloError]:
-    CHART_CHARACTERS.check(len(text))
-    CHART_LINES.check(text.count("\n"))
+    limits.CHART_CHARACTERS.check(len(text))
+    limits.CHART_LINES.check(text.count("\n"))
     lines = re.sub(r"\[/?(?:ch|tab)\]", "", text).split("\n")
     chordpro = any(re.match(DIRECTIVE, line[:200]) for line in lines if "{" in line)
     starts = _song_starts(lines)
@@ -57,7 +55,8 @@ def _read_song(lines: list[str], first: int, chordpro: bool) -> Chart:
     song = reader.finish()
     _refuse_prose(song)
     performance = play(arrange(song))
-    format = "bar-chart" if performance.bars else "chords-over-lyrics" if habits.has_lyrics else "list"
+    sung = any(line.words and line.measures for stanza in song.stanzas for line in stanza.lines)
+    format = "bar-chart" if performance.bars else "chords-over-lyrics" if sung else "list"
     return assemble(
         performance.rows,
         "quarters" if performance.bars else "positions",

@@ -47,7 +47,7 @@ def arrange(song: Song) -> list[Stanza]:
         elif stanza.cue.again or (len(stanza.lines) > 1 and (sung or stanza.cue.name) and _is_lyrics(stanza)):
             song.warn("no_chords", "no chords were found for this stanza, so it is left out", stanza.number)
         elif not sung and not song.title and stanza.words and not stanza.cue.name and len(stanza.lines) < 4:
-            song.title = stanza.words[0].strip('#*= \t,;"')
+            song.title = "" if "---" in stanza.words[0] else stanza.words[0].strip('#*= \t,;"')
         above.add(stanza)
     return _in_stated_order(song, sung) if song.order else _without_patterns(sung, patterns)
 

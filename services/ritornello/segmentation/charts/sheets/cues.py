@@ -13,7 +13,7 @@ FILLER = r"an?|the|start of|final|last|first|second|third|\d(?:st|nd|rd|th|\.)|h
 NUMBER = r"\d\d?[a-d]?(?! ?(?:[x×]|times|bars))|(?-i:I{1,3}|IV|VI?)|one|two|three|four|five"
 NAME = (
     rf"(?i)(?:(?P<again>(?:(?:{AGAIN}):? ){{1,3}})|)(?P<name>(?:(?:(?:{FILLER}) ){{1,3}}{MAIN}|(?(again){MAIN}))"
-    rf"(?:(?:part|section|teil|verse|chorus|theme) (?-i:[A-D])\d?(?=$|:| \(| x)|(?:part|section|teil)(?= \d)|[a-d][- ](?:part|section|teil)"
+    rf"(?:(?:part|section|teil|verse|chorus|theme|(?:riff|solo|intro)(?= .:)) (?-i:[A-D])\d?(?=$|:| \(| x)|(?:part|section|teil)(?= \d)|[a-d][- ](?:part|section|teil)"
     rf"|(?:{ANY})(?:(?: ?/ ?| )(?:{ANY})(?![^\W\d_]))?)(?: ?#?(?:{NUMBER}))?)(?![\w'’])"
 )
 LIKE = r"(?i)\b(?:as|like|over|of|see|on) (?:the |in )?(.{1,30})|\b(\w+(?: \d)?) (?:chords|progression)|= ?(.{1,30})"
@@ -51,6 +51,7 @@ def read_order(text: str) -> list[Cue]:
     """The sections of a running order such as "Verse 1, Chorus x2", "V1 C V2 C" or "AABA"."""
     if re.fullmatch(r"(?:[A-H][1-4']?){2,}", text):
         text = " ".join(re.findall(r"[A-H][1-4']?", text))
+    text = re.sub(r"(?<=[A-Z\d])(?=x\d)", " ", text)
     separator = r"[,;|>→]|[-–] " if re.search(r"[,;|>→]|[-–] ", text) else rf"-(?![Cc]ho)|\s(?!\d|\(?{TIMES})"
     return [marked_cue(part.strip(" -"), "", bool) for part in re.split(separator, text) if part.strip(" -")]
 
@@ -78,11 +79,13 @@ def _followed(cue: Cue, rest: str, is_chord: IsChord) -> Cue:
     """Sort what follows a name into how often, like what, and the rest."""
     rest = rest.strip().rstrip(":") if not rest.rstrip().endswith("|:") else rest.strip()
     if any(token.kind == "chord" for token in chord_line(rest, is_chord) or ()):
+        if counted := re.match(rf"\(?{TIMES}\)?:?", rest):
+            return cue._replace(times=times_in(counted[0]), rest=rest[counted.end() :])
         return cue._replace(rest=rest)
     like = re.search(LIKE, rest[:200])
     source = re.match(NAME, like[like.lastindex or 0]) if like else None
     words = re.sub(
-        rf"\([^()]{{0,80}}\)|\[[^\[\]a-z]*[a-z ]{{4,80}}\]|{TIMES}|(?i:again|\d+ bars|to fade|and fade)", "", rest
+        rf"\([^()]{{0,80}}\)|\[[^\[\]a-z]*[a-z ]{{4,80}}\]|{TIMES}|(?i:again|\d\d? bars|to fade|and fade)", "", rest
     )
     if source or not any(character.isalpha() for character in words):
         times = times_in(re.sub(r"(?i)repeat", "", rest))

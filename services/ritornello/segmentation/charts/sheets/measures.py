@@ -22,7 +22,8 @@ def read_measures(tokens: list[Token], number: int, song: Song) -> list[Measure]
 def _is_barred(tokens: list[Token]) -> bool:
     """`|: C G Am F :|` has repeat signs, but is not one bar."""
     bars = [token.text for token in tokens if token.kind == "bar"]
-    return any(":" not in bar for bar in bars) or (bool(bars) and any(token.kind == "hold" for token in tokens))
+    shape = "".join(token.kind[0] for token in tokens)
+    return any(":" not in bar for bar in bars) or (bool(bars) and ("h" in shape or "ccc" not in shape))
 
 
 class _Line:

@@ -76,8 +76,8 @@ class Song:
 
     def begin(self, cue: Cue, number: int) -> Stanza:
         limits.BARS.check(len(self.stanzas))
-        if self.current and self.current.fenced and not self.current.lines and not cue.again:
-            self.current.cue = cue
+        if self.current and self.current.fenced and not cue.again:
+            self.current.cue = self.current.cue if self.current.lines else cue
             return self.current
         stanza = Stanza(cue, number, self.gap, self.fenced)
         self.stanzas.append(stanza)

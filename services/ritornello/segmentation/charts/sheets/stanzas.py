@@ -29,7 +29,7 @@ def join_paragraphs(paragraphs: list[Stanza]) -> list[Stanza]:
             stanzas[-1] = paragraph
         elif above and above.cue.name and not (paragraph.cue.name or above.cue.again or above.fenced):
             if above.lines:
-                joins = (all_named or not paragraph.words) and _continues(above, paragraph, openings)
+                joins = _continues(above, paragraph, all_named) and first_words(paragraph) not in openings
             else:
                 earlier = seen.get(kind_of(above))
                 joins = all_named or not earlier or kind_of(above) != "chorus" or _resemble(earlier, paragraph)
@@ -68,10 +68,12 @@ def _announces(above: Stanza, stanza: Stanza) -> bool:
     return bool(bare and marked) and kind_of(above) == kind_of(stanza)
 
 
-def _continues(above: Stanza, paragraph: Stanza, openings: set[str]) -> bool:
-    starts_singing = bool(paragraph.words) and not above.lines[-1].words and not above.lines[0].words
-    alike = bool(above.lines[0].measures) == paragraph.has_chords
-    return alike and not starts_singing and first_words(paragraph) not in openings
+def _continues(above: Stanza, paragraph: Stanza, all_named: bool) -> bool:
+    """Where verses go unnamed, a new paragraph of lyrics is one of them."""
+    if bool(above.lines[0].measures) != paragraph.has_chords:
+        return False
+    sung = bool(above.lines[0].words or above.lines[-1].words)
+    return not paragraph.words or (all_named if sung else kind_of(above) == "verse")
 
 
 def _resemble(earlier: Stanza, paragraph: Stanza) -> bool:

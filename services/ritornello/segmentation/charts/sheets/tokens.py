@@ -16,15 +16,16 @@ SCANNER = rf"""(?x)
       | (?i:to\ coda|fine|segno|coda)\b | 𝄋 | 𝄌)
   | (?P<times>(?-x:{TIMES}))
   | (?P<metre>\(?\d\d?/(?:2|4|8|16)\)?(?!\w))
-  | (?P<number>[\[(]?\d{{1,3}}(?:\.?[,+-]\d)*(?:st|nd|rd|th)?\.?[\])]?(?![\w/'’]))
+  | (?P<number>(?:\[|\((?=[\d.,]{{1,9}}\)))?\d{{1,3}}(?:\.?[,+-]\d)*(?:st|nd|rd|th)?\.?[\])]?(?![\w/'’]))
   | (?P<same>%%?|𝄎|\./\.|•/•)
   | (?P<aside>\((?:[^()]|\([^()]{{0,20}}\)){{0,200}}\) | \[[^\[\]]{{0,200}}\])
   | (?P<word>(?:(?!:\||:/)[^\s|‖¦│𝄆𝄇,;"()\[\]]|(?<=\S)\([^()\s]{{1,30}}\))+)
 """
+SPACED_QUALITY = r"(?<=[A-H#b])(?<![a-z]b) (?=(?i:maj(?:or)?|min(?:or)?|dim|aug|sus|add(?=\d)|m(?=\d))\d{0,2}\b)"
 HOLDS = r"[-–—./\\_~·•]"
 REMARKS = (
     r"(?i)hold|stop|pause|break|riff\d?|fill|rest|mute[d]?|let|ring|once|single|strum|fade|out|etc|end|slow(?:ly)?|rit"
-    r"|rall|then|and|to|til?l|until|repeat|bars?|beats?|each|times?|bass|only|tremolo|walk(?:down|up)?|pick|nc|stacc?"
+    r"|rall|then|and|on|to|til?l|until|repeat|bars?|beats?|each|times?|bass|only|tremolo|walk(?:down|up)?|pick|nc|stacc?"
 )
 SUNG = (
     r"(?i:go|do|ah|eh|ho|bo|co|as|es|des|dis|ges|ais|am[aio]|ema|dom|dam|bam|fam|cadd|la|si|mi|re|fa|sol|none|silence)"
@@ -39,33 +40,44 @@ class Token(NamedTuple):
 
 def tokenise(line: str, is_chord: IsChord) -> list[Token]:
     tokens: list[Token] = []
-    for match in re.finditer(SCANNER, line):
+    chord = ""
+    for match in re.finditer(SCANNER, re.sub(SPACED_QUALITY, "", line)):
         kind, text = str(match.lastgroup), match[0]
         if kind == "word":
-            tokens += _word(text, is_chord)
-        elif kind != "aside":
-            tokens.append(Token(kind, text))
-        else:
+            # A bare /E keeps the chord and moves its bass.
+            tokens += _word(chord + text if chord and re.fullmatch("/[A-H][#b]?", text) else text, is_chord)
+            chord = tokens[-1].text.split("/")[0] if tokens and tokens[-1].kind == "chord" else ""
+        elif kind == "aside":
             tokens += _aside(text[1:-1], is_chord)
+        else:
+            tokens.append(Token(kind, text))
     return tokens
 
 
 def chord_line(line: str, is_chord: IsChord) -> list[Token] | None:
     """The tokens of a line of chords or signs. None for a line of words, though some of them may spell chords."""
-    tokens = [token for token in tokenise(line, is_chord) if not _is_remark(token)]
+    every = tokenise(line, is_chord)
+    last_bar = max((at for at, token in enumerate(every) if token.kind == "bar"), default=len(every))
+    margin = every[last_bar:] if last_bar and not any(token.kind == "chord" for token in every[last_bar:]) else []
+    comments = {token.text for token in margin if not is_near_chord(token.text)}
+    tokens = [token for token in every if token.kind != "odd" or not (token.text in comments or is_remark(token.text))]
     chords = [token.text for token in tokens if token.kind == "chord"]
     odd = [token.text for token in tokens if token.kind == "odd"]
-    if not odd:
-        remarks = len(line.split()) > len(tokens) and any(map(_is_remark, tokenise(line, is_chord)))
-        return tokens if not (remarks and chords and all(map(_is_also_word, chords))) else None
     plain = sum(not _is_also_word(chord) for chord in chords)
     spaced = len(re.findall(r"\S(?:\t|   )", line)) >= max(1, (len(tokens) - 1) / 2)
     barred = sum(token.kind == "bar" for token in tokens) > 1
-    if plain and len(chords) > len(odd):
-        return tokens
-    if len(chords) >= len(odd) and (barred or all(map(is_near_chord, odd)) or (spaced and plain)):
-        return tokens
-    return tokens if (spaced or barred) and all(map(is_near_chord, odd)) else None
+    if not odd:
+        signed = any(token.kind in ("times", "direction") for token in tokens)
+        is_music = len(tokens) == len(every) or plain or spaced or barred or signed or len(chords) > 1
+    elif all(map(is_near_chord, odd)):
+        is_music = len(chords) >= len(odd) or spaced or barred
+    else:
+        is_music = len(chords) >= len(odd) and (barred or (plain and (spaced or len(chords) > len(odd))))
+    return tokens if is_music else None
+
+
+def is_remark(word: str) -> bool:
+    return bool(re.fullmatch(REMARKS, word.strip("-.!*:<>~")))
 
 
 def is_near_chord(word: str) -> bool:
@@ -92,7 +104,7 @@ def _aside(text: str, is_chord: IsChord) -> list[Token]:
 def _word(word: str, is_chord: IsChord) -> list[Token]:
     if is_chord(word):
         return [Token("chord", word)]
-    if len(word) > 500 or word[0].isalpha() and word.isalpha():
+    if len(word) > 500 or (word[0].isalpha() and word.isalpha()):
         return [Token("odd", word)]
     if (glued := re.fullmatch(r"(.{1,30}?)(\(.*\)|[x×]\d+)", word)) and is_chord(glued[1]):
         return [Token("chord", glued[1]), *tokenise(glued[2], is_chord)]
@@ -109,10 +121,6 @@ def _pieces(word: str, is_chord: IsChord) -> Iterator[Token]:
                 yield from (Token("hold", sign) for sign in part)
             else:
                 yield Token("chord" if is_chord(part) else "odd", part)
-
-
-def _is_remark(token: Token) -> bool:
-    return token.kind == "odd" and bool(re.fullmatch(REMARKS, token.text.strip("-.!*:<>~")))
 
 
 def _is_also_word(chord: str) -> bool:

@@ -13,11 +13,12 @@ from ritornello.segmentation.charts.sheets.tokens import (
     Token,
     chord_line,
     is_near_chord,
+    is_remark,
     times_in,
     tokenise,
 )
 
-TABLATURE = r"\s*(?:[A-Ha-h][#b]?|\d)?\s?[|:\[]{0,3}(?=.{0,40}(?:---|-\d\d?-))[-–—\d|hpbrsvtxXo/\\~()*^<>.:=]{7}"
+TABLATURE = r"\s*(?:[A-Ha-h][#b]?|\d)?\s?[|:\[]{0,3}(?=.{0,40}(?:---|-\d\d?-))[-–—\d|hpbrsvtxXo/\\~()\[\]*^<>.:=]{7}"
 FINGERING = (
     r"[^\s\d]\S{0,12}?[\s:=(\[-]{1,20}(?:(?!x\d0000|x9999)[xX\d]{6}|[0-5]{4}|[xX\d]\d?(?:[ -][xX\d]\d?){5})(?!\w)"
 )
@@ -88,7 +89,7 @@ class TypedReader:
                 elif name == "order":
                     song.order, song.order_line = cues.read_order(value), number
                 elif name == "legend":
-                    self.in_legend = not value
+                    self.in_legend = not value and self.habits.has_lyrics
                     self.legend.append((number, chord_line(value, self.habits.is_chord) or []))
                 song.set_metre(text) if name in ("metre", "key") or not song.written else None
                 return True
@@ -139,21 +140,37 @@ class TypedReader:
             tokens, words = ([], line.strip()) if found is None else (found, "")
             if found is None and self._is_odd_chord(words):
                 tokens, words = [Token("odd", words)], ""
-        if self.in_legend and not words:
+        if self.in_legend and words:
+            self.in_legend = False
+            above_number, above_tokens = self.legend.pop()
+            if above_tokens:
+                song.add(Line(above_number, read_measures(above_tokens, above_number, song)))
+        if self.in_legend:
             self.legend.append((number, tokens))
         elif [token.kind for token in tokens] == ["times"]:
             self._repeat_above(times_in(line))
         elif measures := read_measures(tokens, number, song):
             song.add(Line(number, measures, words))
         elif words and not comment:
-            if above := song.awaiting_words():
-                above.words = words
-                ending = re.search(rf"[(\[]{TIMES}[)\]]$|(?<=\s)(?:[x×] ?\d+|\d+[x×])$", words[-40:])
-                if ending and len(set(map(id, above.measures))) == len(above.measures):
-                    above.measures = song.repeat(above.measures, times_in(ending[0]))
-                    song.played += len(above.measures)
-            else:
-                song.add(Line(number, words=words))
+            self._take_words(number, words)
+
+    def _take_words(self, number: int, words: str) -> None:
+        """Lyrics, which a count or a few more chords may follow."""
+        song = self.song
+        *_, tail = re.split(r"\t|   ", words)
+        trailing = chord_line(tail, self.habits.is_chord) if song.written and re.match(r"[(| ]*[A-H]", tail) else None
+        if self._is_sung(tail) or any(token.kind == "odd" for token in trailing or ()):
+            trailing = None
+        line = song.awaiting_words()
+        if not line:
+            song.add(line := Line(number))
+        line.words = words
+        count = re.search(rf"[(\[]{TIMES}[)\]]$|(?<=\s)(?:[x×] ?\d+|\d+[x×])$", words[-40:])
+        if trailing and line.measures:
+            line.measures += read_measures(trailing, line.number, song)
+        elif count and len(set(map(id, line.measures))) == len(line.measures):
+            line.measures = song.repeat(line.measures, times_in(count[0]))
+            song.played += len(line.measures)
 
     def _inline(self, line: str) -> tuple[list[Token], str]:
         """The chords in brackets, and the words around them."""
@@ -162,7 +179,8 @@ class TypedReader:
         if len(parts) == 1 or not self.habits.brackets:
             return [], ""
         words = "".join(parts[::2]).strip()
-        if chord_line(words, is_chord) is None or self._is_sung(words):
+        outside = chord_line(words, is_chord)
+        if outside is None or any(token.kind in ("chord", "odd") for token in outside):
             signs = [[token for token in tokenise(part, is_chord) if token.kind == "bar"] for part in parts[::2]]
             last = re.search(rf"[(\s]({TIMES})\)?\s*$", parts[-1][-40:])
             signs[-1] += [Token("times", last[1])] if last and not last[1].isalpha() else []
@@ -171,14 +189,16 @@ class TypedReader:
         tokens = signs[0]
         for inside, after in zip(parts[1::2], signs[1:], strict=True):
             found = chord_line(inside, is_chord) if not inside.startswith("*") else []
-            if found is None and opening == "[" and " " not in inside.strip():
+            if found is None and opening == "[" and " " not in inside.strip() and not is_remark(inside):
                 found = [Token("odd", inside.strip())]
             tokens += [*(found or []), *after]
         return (tokens, words) if any(token.kind in ("chord", "odd") for token in tokens) else ([], "")
 
     def _is_sung(self, line: str) -> bool:
         """Whether a line of syllables such as `la la la` or `Go` is lyrics."""
-        words = re.findall(r"[^\s,.!?-]+", line)
+        words = [word for word in re.findall(r"[^\s,.!?-]+", line) if not word.isdecimal()]
+        if words == ["X"]:
+            return self.habits.has_lyrics
         if not words or not all(re.fullmatch(f"{SUNG}|a", word) for word in words) or set(words) <= {"a", "A"}:
             return False
         return not self.habits.solfege or (self.song.awaiting_words() is not None and len(set(words)) == 1 < len(words))

@@ -1,0 +1,59 @@
+"""The user's own chart, with section headings put in and every other byte as it was."""
+
+import re
+from collections import Counter
+
+from ritornello.runtime.errors import Code, RitornelloError
+from ritornello.v1.segmentation_pb2 import Section, Segmentation
+
+TYPED_FORMATS = ("chordpro", "chords-over-lyrics", "bar-chart", "list")
+WIDE_ENCODINGS = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
+
+
+def with_headings(original: bytes, *results: Segmentation) -> bytes:
+    """Give a result for each song in the file. A section that has a heading already keeps it."""
+    headings: dict[int, str] = {}
+    for result in results:
+        if result.format not in TYPED_FORMATS:
+            message = f"headings can only be put into ChordPro and typed charts, and this file is {result.format}"
+            raise RitornelloError(message, Code.INVALID_OPTION)
+        pattern = "{{comment: {}}}" if result.format == "chordpro" else "[{}]"
+        headings |= {line: pattern.format(" / ".join(names)) for line, names in _names(result).items()}
+    encoding = _encoding(original)
+    text = original.decode(encoding, "surrogatepass")
+    body = text.removeprefix("\ufeff".encode("utf-8" if encoding == "latin-1" else encoding).decode(encoding))
+    newline = found[0] if (found := re.search(r"\r\n?|\n", body)) else "\n"
+    lines = re.findall(r"[^\r\n]*(?:\r\n?|\n|$)", body)
+    headed = (headings[number] + newline + line if number in headings else line for number, line in enumerate(lines, 1))
+    return (text.removesuffix(body) + "".join(headed)).encode(encoding, "surrogatepass")
+
+
+def _names(result: Segmentation) -> dict[int, list[str]]:
+    """The names for each line. One that is played again, after a repeat sign, keeps those of its first time."""
+    verses = sum(section.label == "verse" for section in result.sections)
+    seen: Counter[str] = Counter()
+    names: dict[int, list[str]] = {}
+    labels: dict[int, set[str]] = {}
+    headed = {section.line for section in result.sections if section.heading}
+    previous = 0
+    for section in result.sections:
+        seen[section.label] += 1
+        fresh = section.line not in names or (section.line == previous and section.label not in labels[section.line])
+        if fresh and section.line and section.line not in headed:
+            names.setdefault(section.line, []).append(_name(section, seen["verse"] if verses > 1 else 0))
+            labels.setdefault(section.line, set()).add(section.label)
+        previous = section.line
+    return names
+
+
+def _name(section: Section, verse: int) -> str:
+    if section.label == "verse" and verse:
+        return f"Verse {verse}"
+    return {"prechorus": "Pre-chorus", "other": f"Part {section.letter}"}.get(section.label, section.label.capitalize())
+
+
+def _encoding(original: bytes) -> str:
+    """Headings are ASCII, so Latin-1 carries the bytes of UTF-8 and of every one-byte encoding through unchanged."""
+    if b"\0" not in original:
+        return "latin-1"
+    return max(WIDE_ENCODINGS, key=lambda name: len(re.findall("[ -~]", original.decode(name, "replace"))))
