@@ -206,9 +206,9 @@ class _Tune:
 def _mark_rehearsal_letters(score: Score) -> None:
     """Quoted letters that only count up from A, bars apart, mark places and are no chords."""
     letters = "".join(letter for letter, _ in groupby(symbol.typed for symbol in score.symbols))
-    if len(letters) > 1 and "ABCDEFGH".startswith(letters) and len(score.measures) >= 4 * len(score.symbols):
+    if len(letters) > 1 and "ABCDEFGH".startswith(letters) and score.length >= 12 * len(score.symbols):
         for measure in score.measures:
-            measure.heading = measure.heading or "".join(symbol.typed for symbol in measure.symbols)
+            measure.heading = measure.heading or next((symbol.typed for symbol in measure.symbols), "")
             measure.symbols = []
 
 

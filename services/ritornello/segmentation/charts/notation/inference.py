@@ -38,23 +38,17 @@ BASS_LEAP = 6
 MELODY = 1.15
 """With fewer voices than this sounding at once, the music is a tune with no bass."""
 
-
-class Weights(NamedTuple):
-    """In units of one beat whose notes all belong to the chord."""
-
-    member: tuple[float, ...] = (1.0, 1.0, 0.95, 0.9, -0.9)
-    """For a note, by its role: root, third, fifth, seventh or outside."""
-    missing: tuple[float, ...] = (0.3, 0.2, 0.08, 0.5, 0.0)
-    bass: tuple[float, ...] = (0.22, 0.15, 0.07, 0.1, -0.1)
-    rarity: tuple[float, ...] = (0.0, 0.0, 0.1, 0.08, 0.14, 0.1, 0.08, 0.25)
-    """By quality."""
-    change: tuple[float, ...] = (0.06, 0.16, 0.28)
-    """By the accent of the beat."""
-    cadence: float = 0.08
-    notes: tuple[float, float] = (0.4, 1.0)
-    """What the notes of a beat count for in unison, and in three voices or more."""
-    key: tuple[float, float] = (0.22, 0.15)
-    """What being usual in the key counts for, likewise. The thinner the music, the more it must be guessed."""
+# Scores, in units of one beat whose notes all belong to the chord.
+MEMBER = np.array([1.0, 1.0, 0.95, 0.9, -0.9])[ROLES]
+"""For a note, by its role in the chord: root, third, fifth, seventh or outside. The next two go by role as well."""
+MISSING = np.array([0.3, 0.2, 0.08, 0.5, 0.0])[ROLES]
+IN_BASS = np.array([0.22, 0.15, 0.07, 0.1, -0.1])[ROLES]
+RARITY = np.array([0.0, 0.0, 0.1, 0.08, 0.14, 0.1, 0.08, 0.25])[QUALITIES]
+CHANGE = (0.06, 0.16, 0.28)
+"""What a change of chord costs, by the accent of the beat."""
+CADENCE = 0.08
+BY_NOTES, BY_KEY = (0.4, 1.0), (0.22, 0.15)
+"""What the notes and the key count for, in unison and in three voices. The thinner the music, the more is guessed."""
 
 
 class Run(NamedTuple):
@@ -70,7 +64,7 @@ def infer(score: Score) -> list[list[Symbol]]:
     signature = _signature(beats) if score.signature is None else score.signature
     found: list[list[Symbol]] = [[] for _ in score.measures]
     measures = np.repeat(np.arange(len(found)), np.diff(beats.first))
-    for run in best_runs(beats, Weights()):
+    for run in _best_runs(beats):
         for beat, role in [(run.start, 0)] if tune else _basses(beats, run):
             symbols = found[measures[beat]]
             symbol = _symbol(float(beats.offsets[beat]), run.chord, role, signature)
@@ -82,15 +76,15 @@ def infer(score: Score) -> list[list[Symbol]]:
     return found
 
 
-def best_runs(beats: Beats, weights: Weights) -> list[Run]:
-    moves = weights.cadence * _cadences()
+def _best_runs(beats: Beats) -> list[Run]:
+    moves = CADENCE * _cadences()
     stay = np.eye(len(CHORDS), dtype=bool)
-    entries = [np.where(stay, 0.0, moves - cost) for cost in weights.change]
+    entries = [np.where(stay, 0.0, moves - cost) for cost in CHANGE]
     every = np.arange(len(CHORDS))
     lengths = np.zeros((len(beats.offsets), len(CHORDS)), np.int8)
     sources = np.zeros_like(lengths)
     best = np.zeros(len(CHORDS))
-    for first, scores in _run_scores(beats, weights):
+    for first, scores in _run_scores(beats):
         checkpoint()
         entering = np.empty(scores.shape[1:])
         for step in range(len(scores)):
@@ -116,14 +110,12 @@ def _cadences() -> np.ndarray:
     return falling + ((interval == 1) & np.isin(named, ["dim", "dim7", "hdim7"])) * 1.5
 
 
-def _run_scores(beats: Beats, weights: Weights) -> Iterator[tuple[int, np.ndarray]]:
+def _run_scores(beats: Beats) -> Iterator[tuple[int, np.ndarray]]:
     """For each bar, its first beat, and the score of each run by first beat, last beat and chord."""
     shares = beats.chroma / np.maximum(beats.chroma.sum(axis=1, keepdims=True), FULL)
-    evidence = shares * np.interp(beats.voices, (1, 3), weights.notes)[:, None]
-    keys = _local_keys(shares) * np.interp(beats.voices, (1, 3), weights.key)[:, None]
+    evidence = shares * np.interp(beats.voices, (1, 3), BY_NOTES)[:, None]
+    keys = _local_keys(shares) * np.interp(beats.voices, (1, 3), BY_KEY)[:, None]
     accompanied = np.interp(beats.voices, (1, 1.5), (0, 1))
-    member, missing, bass = (np.array(table)[ROLES] for table in (weights.member, weights.missing, weights.bass))
-    rarity = np.array(weights.rarity)[QUALITIES]
     for start, end in pairwise(beats.first):
         for first in range(start, end, LONGEST_RUN):
             bar = slice(first, min(end, first + LONGEST_RUN))
@@ -131,13 +123,13 @@ def _run_scores(beats: Beats, weights: Weights) -> Iterator[tuple[int, np.ndarra
             # The bass of a run is its lowest note so far, which keeps the upper notes of a broken chord out of it.
             lowest = np.minimum.accumulate(np.where(within, beats.bass[bar], SILENT), axis=1)
             lowest = np.where(beats.held[bar] & (beats.bass[bar] - lowest < BASS_LEAP), beats.bass[bar], lowest)
-            by_beat = evidence[bar] @ member + keys[bar] @ KEY_CHORDS - rarity
-            by_beat = by_beat + bass[lowest % 12] * accompanied[bar, None]
+            by_beat = evidence[bar] @ MEMBER + keys[bar] @ KEY_CHORDS - RARITY
+            by_beat = by_beat + IN_BASS[lowest % 12] * accompanied[bar, None]
             fit, heard, amount = (
                 np.cumsum(within[..., None] * values, axis=1)
                 for values in (by_beat, shares[bar], evidence[bar].sum(axis=1, keepdims=True))
             )
-            yield first, fit - (1 - heard / FAINT).clip(min=0) @ missing * np.sqrt(amount)
+            yield first, fit - (1 - heard / FAINT).clip(min=0) @ MISSING * np.sqrt(amount)
 
 
 def _local_keys(shares: np.ndarray) -> np.ndarray:

@@ -76,8 +76,8 @@ class _Analysis:
             else:
                 tag, _, value = text.partition(":")
                 self._read_tag(tag.strip().lower(), value.strip(), line)
-        for bar in self._bars:
-            self._interpret(*bar)
+        for written in self._bars:
+            self._interpret(*written)
         self._trim_pickup()
         if self._movement:
             self._score.title = ", ".join(filter(None, [self._score.title, f"movement {self._movement}"]))
