@@ -95,6 +95,7 @@ class Passage(_message.Message):
     MOVEMENT_FIELD_NUMBER: _builtins.int
     HEADING_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
+    PARAGRAPH_FIELD_NUMBER: _builtins.int
     source: _builtins.str
     """The name of the source."""
     text: _builtins.str
@@ -106,9 +107,11 @@ class Passage(_message.Message):
     movement: _builtins.int
     """The movement described, from 1; 0 when unknown or about the whole work."""
     heading: _builtins.str
-    """The nearest heading above it."""
+    """The heading under which the source discusses the work."""
     score: _builtins.float
     """From 0 to 1."""
+    paragraph: _builtins.int
+    """The paragraph in which it starts, from 1, headings included. Every format has this place."""
     def __init__(
         self,
         *,
@@ -120,10 +123,11 @@ class Passage(_message.Message):
         movement: _builtins.int = ...,
         heading: _builtins.str = ...,
         score: _builtins.float = ...,
+        paragraph: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["first_line", b"first_line", "heading", b"heading", "last_line", b"last_line", "movement", b"movement", "page", b"page", "score", b"score", "source", b"source", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["first_line", b"first_line", "heading", b"heading", "last_line", b"last_line", "movement", b"movement", "page", b"page", "paragraph", b"paragraph", "score", b"score", "source", b"source", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

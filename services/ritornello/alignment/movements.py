@@ -25,6 +25,7 @@ CUE = re.compile(
     r"|(?:movement|mvt\.?|mov\.) (?P<number>[1-7]|(?-i:I{1,3}|IV|VI{0,2})|one|two|three|four|five)"
     r"|(?P<first>(?:first|opening) allegro|(?:symphony|sonata|concerto|quartet|work) (?:opens|begins|starts))"
     r"|(?P<last>(?:last|final|closing|concluding) (?:movement|allegro|presto|rondo)|finale)"
+    r"|(?<=in the )(?P<elided>second|third|fourth)(?=,| the | we )"
     rf"|(?P<slow>slow movement)|(?P<name>{SLOW}|{DANCE}|allegretto))\b",
     re.I,
 )
@@ -100,9 +101,12 @@ def follow(sentences: Sequence[Sentence], plan: Plan) -> list[int]:
     scores = [0.0] + [float("-inf")] * MOST
     came_from: dict[int, list[int]] = {}
     numbering = 0
+    # Headings that are numbered from III on are those of a chapter's parts.
+    marks = (mark[1] for sentence in sentences if (mark := NUMBERED.match(sentence.text)))
+    titles = plan.numbered_titles and next(marks, "") in ("I", "1")
     for index, sentence in enumerate(sentences):
         opens = index == 0 or sentence.paragraph != sentences[index - 1].paragraph
-        evidence = {} if index in listed else _evidence(sentence, plan, opens)
+        evidence = {} if index in listed else _evidence(sentence, plan, opens, titles)
         if NUMBERED_WEIGHT in evidence.values():
             numbering = sentence.paragraph
         elif numbering and sentence.paragraph - numbering < 12:
@@ -129,11 +133,11 @@ def _cost(source: int, target: int) -> float:
     return ONWARD if target == source + 1 else SKIP if target > source else RESTART if target == 1 else BACK
 
 
-def _evidence(sentence: Sentence, plan: Plan, opens: bool) -> dict[int, float]:
+def _evidence(sentence: Sentence, plan: Plan, opens: bool, titles: bool) -> dict[int, float]:
     text = sentence.text
     if numbered := NUMBERED.match(text):
         title = text[numbered.end() : numbered.end() + 40]
-        titled = plan.numbered_titles and title and (sentence.heading or (opens and (numbered[1].isalpha() or len(text) < 80)))
+        titled = titles and title and (sentence.heading or (opens and (numbered[1].isalpha() or len(text) < 80)))
         if len(LISTED.findall(text[:400])) > 1:
             return {}
         if TEMPO_WORD.search(title) or (titled and not INSIDE.search(title)):
@@ -151,9 +155,14 @@ def _evidence(sentence: Sentence, plan: Plan, opens: bool) -> dict[int, float]:
             weight = 0.5  # A bare tempo mark may head any movement, or an episode.
         if sentence.heading:
             weight *= 2
-        elif evidence or ASIDE.search(before) or IN_PASSING.search(before) or cue.start() > 2 * EARLY:
+        elif (
+            max(evidence.values(), default=0) > 1
+            or ASIDE.search(before)
+            or IN_PASSING.search(before)
+            or cue.start() > 2 * EARLY
+        ):
             weight *= 0.15
-        elif cue.start() > EARLY or (LOOKS_BACK.search(text) and (cue.start() > 12 or not opens)):
+        elif cue.start() > EARLY or (LOOKS_BACK.search(text, 0, cue.end() + 40) and (cue.start() > 12 or not opens)):
             weight *= 0.3
         evidence.setdefault(number, weight * (1.2 if opens else 1))
     return evidence
@@ -190,7 +199,7 @@ def _name(cue: re.Match[str]) -> str:
 
 
 def _number(cue: re.Match[str], plan: Plan) -> int:
-    if word := cue["ordinal"] or cue["number"]:
+    if word := cue["ordinal"] or cue["number"] or ("movement" in cue.string and cue["elided"]):
         return NUMBERS.get(word.lower(), 0)
     name = _name(cue)
     return 1 if cue["first"] else plan.names.get(name) or (plan.names["slow"] if re.fullmatch(SLOW, name) else 0)

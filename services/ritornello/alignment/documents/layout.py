@@ -28,7 +28,7 @@ def is_title(text: str) -> bool:
         return False
     if text.isupper():
         return True
-    if words[0].islower() and not text.lstrip()[0].isdigit():
+    if (text.endswith(":") and len(words) > 4) or (words[0].islower() and not text.lstrip()[0].isdigit()):
         return False
     plain = sum(word.islower() and not SMALL_WORDS.fullmatch(word) for word in words)
     if ends_sentence(text):

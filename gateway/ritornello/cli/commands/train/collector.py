@@ -1,0 +1,31 @@
+"""Fit the collector and its labeled LDA to books in which some works and paragraphs are labelled.
+
+WORKS has a JSON object on each line: a work's `name`, the `ranges` ([book, first line, last line]) where the books
+discuss it, and the `sentences` that describe its music. Rows whose `split` is not train are left out.
+Use the result with `--model FOLDER`.
+"""
+
+import argparse
+import shlex
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("works", type=Path, metavar="WORKS", help="the works, as JSON lines")
+    parser.add_argument("books", type=Path, metavar="BOOKS", help="the folder of .txt books that they refer to")
+    parser.add_argument("--paragraphs", type=Path, metavar="CSV", help="rows of book, first line, last line, classes")
+    parser.add_argument("--credit", help="what the manifest calls the data")
+    parser.add_argument("--licence", default="not stated", help="and its licence")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER", help="a folder of models")
+
+
+def run(options: argparse.Namespace) -> None:
+    from ritornello.alignment.collection.training import corpus, fitting
+
+    books = corpus.Books(options.books)
+    works = corpus.read_works(options.works, "train", books)
+    labels = ["--paragraphs", options.paragraphs.name] if options.paragraphs else []
+    command = shlex.join(["ritornello", "train", "collector", options.works.name, options.books.name, *labels])
+    data = [{"name": options.credit or options.books.name, "licence": options.licence}]
+    for folder in fitting.train(books, works, options.paragraphs or corpus.PARAGRAPHS, options.output, command, data):
+        print(f"wrote {folder}")

@@ -1,0 +1,58 @@
+"""Whose music a source is talking of, from the headings above and from the names around."""
+
+import re
+
+import numpy as np
+
+from ritornello.alignment.collection.index import Index, key
+from ritornello.alignment.collection.names import composers
+from ritornello.alignment.collection.words import sounds
+
+BORROWED = re.compile(r"\b(?:themes?|after|homage|tribute|memory)\b", re.I)
+"""The composer in "Variations on a Theme by Haydn" is not the subject."""
+AROUND = 40_000
+"""Names further away than this many characters count only as part of the whole source."""
+
+
+class Ownership:
+    def __init__(self, index: Index, composer: str) -> None:
+        self._index, self._composer = index, composer
+        keys, places = index.composer_keys, index.composer_places
+        if composer and composer not in composers.known():
+            found = index.having([composer])
+            keys, places = np.append(keys, np.full(len(found), key(composer))), np.append(places, found)
+        order = np.argsort(places, kind="stable")
+        names, self._names = np.unique(keys[order], return_inverse=True)
+        self._places = places[order]
+        self._offsets = index.offsets[self._places]
+        self._ours = names == key(composer)
+        self._overall = np.bincount(self._names) / max(len(keys), 1)
+        self._filed_under = composer in sounds(re.split(r"[/\\]", index.name)[-1])
+        self._shares: dict[int, float] = {}
+        self.named = bool(not composer or self._ours.any() or self._filed_under or not len(keys))
+        """Whether the source can be about this composer at all."""
+        self.others = self._places[~self._ours[self._names]]
+        """The sentences that name another composer."""
+        headed = np.unique(places[index.levels[places] > 0]).tolist() if self.named else []
+        self.chapters = np.array([at for at in headed if not BORROWED.search(index.text(at))], np.int64)
+        """The headings that name a composer."""
+
+    def share(self, at: int) -> float:
+        """From 0, where another composer is the subject, to 1; one half if no composer is."""
+        if at not in self._shares:
+            self._shares[at] = self._share(at) if self._composer else 1.0
+        return self._shares[at]
+
+    def _share(self, at: int) -> float:
+        here = self._index.offsets[at]
+        near = slice(*self._offsets.searchsorted([here - AROUND, here + AROUND]))
+        distance = (here - self._offsets[near]) / 1000
+        behind, ahead = (2, 4) if self._index.levels[at] else (4, 2)
+        weights = np.exp(-np.abs(distance) / np.where(distance >= 0, behind, ahead)) * (1 + (distance == 0))
+        totals = np.bincount(self._names[near], weights, len(self._ours)) + 3 * self._overall
+        if chapter := self.chapters.searchsorted(at, "right"):
+            heading = self.chapters[chapter - 1]
+            named = self._names[slice(*self._places.searchsorted([heading, heading + 1]))]
+            totals[named] += (8 if heading == at else 4) * np.exp((self._index.offsets[heading] - here) / 150_000)
+        ours, rival = totals[self._ours].sum() + self._filed_under, totals[~self._ours].max(initial=0)
+        return float(ours / (ours + rival)) if ours + rival else 0.5

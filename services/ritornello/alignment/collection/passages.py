@@ -1,0 +1,109 @@
+"""From the sentences about a work to the passages that describe it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from ritornello.alignment import movements
+from ritornello.alignment.collection.index import Index
+from ritornello.alignment.documents.layout import MINOR_HEADING
+
+LEAST_SCORE = 0.1
+LONGEST = 4_000
+"""Paragraphs join into a passage until it has this many characters."""
+
+
+class Passage(NamedTuple):
+    source: str
+    text: str
+    first_line: int
+    last_line: int
+    page: int
+    movement: int
+    heading: str
+    score: float
+    paragraph: int
+
+
+class Discussion(NamedTuple):
+    """Consecutive sentences of a source that are about the work."""
+
+    index_: Index
+    sentences: list[int]
+    about: float
+    """The chance that they are."""
+
+
+class Piece(NamedTuple):
+    """What a paragraph says of one movement."""
+
+    sentences: list[int]
+    movement: int
+    describes: float
+
+
+Judge = Callable[[Index, list[int]], float]
+"""How far some sentences describe music, from 0 to 1."""
+
+
+def cut(discussions: Sequence[Discussion], judge: Judge, least: float, in_movements: bool) -> list[Passage]:
+    """The passages that describe at least that much, best first."""
+    read = [[index.sentence(at) for at in sentences] for index, sentences, _ in discussions]
+    sure = [row for row, discussion in zip(read, discussions, strict=True) if discussion.about > 0.6]
+    plan = movements.read_plan([sentence.text for row in sure or read for sentence in row])
+    passages: list[Passage] = []
+    for (index, places, about), sentences in zip(discussions, read, strict=True):
+        numbers = movements.follow(sentences, plan) if in_movements else [0] * len(places)
+        rows = zip(places, numbers, strict=True)
+        pieces = []
+        for (_, movement), group in groupby(rows, lambda row: (index.paragraphs[row[0]], row[1])):
+            inside = [at for at, _ in group]
+            if not index.levels[inside[0]]:
+                pieces.append(Piece(inside, movement, judge(index, inside)))
+        passages += (_passage(index, run, about, _heading(index, places[0])) for run in _runs(index, pieces, least))
+    return sorted((passage for passage in passages if passage.score >= LEAST_SCORE), key=lambda passage: -passage.score)
+
+
+def _runs(index: Index, pieces: list[Piece], least: float) -> Iterator[list[Piece]]:
+    run: list[Piece] = []
+    for at, piece in enumerate(pieces):
+        # A line of verse or a short remark in the midst of a description stays in it.
+        around = [other.describes for other in pieces[max(at - 1, 0) : at + 2]]
+        kept = piece.describes >= least or (piece.describes >= least * 0.6 and np.mean(around) >= least * 1.2)
+        if run and (not kept or piece.movement != run[0].movement or _size(index, run) > LONGEST):
+            yield run
+            run = []
+        if kept:
+            run.append(piece)
+    if run:
+        yield run
+
+
+def _heading(index: Index, start: int) -> str:
+    """The one that a discussion starts with, or else the nearest above that is no mere caption."""
+    above = index.headings[index.headings <= start]
+    marked = above[(index.levels[above] < MINOR_HEADING) | (above == start)]
+    return index.text((marked if len(marked) else above)[-1]) if len(above) else ""
+
+
+def _size(index: Index, pieces: list[Piece]) -> int:
+    return int(index.offsets[pieces[-1].sentences[-1] + 1] - index.offsets[pieces[0].sentences[0]])
+
+
+def _passage(index: Index, run: list[Piece], about: float, heading: str) -> Passage:
+    first, last = run[0].sentences[0], run[-1].sentences[-1]
+    sizes = [_size(index, [piece]) for piece in run]
+    score = about * np.average([piece.describes for piece in run], weights=sizes)
+    return Passage(
+        source=index.name,
+        text="\n\n".join(" ".join(map(index.text, piece.sentences)) for piece in run),
+        first_line=int(index.lines[first]),
+        last_line=index.last_line(last),
+        page=int(index.pages[first]),
+        paragraph=int(index.paragraphs[first]),
+        movement=run[0].movement,
+        heading=heading,
+        score=round(float(score * sum(sizes) / (sum(sizes) + 150)), 3),
+    )

@@ -1,0 +1,102 @@
+"""Fits labeled LDA and the default method's two regressions, and saves them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import orjson
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from ritornello.alignment import collection
+from ritornello.alignment.collection import model, search, topics, tracking
+from ritornello.alignment.collection.describing import Describing, length_scale
+from ritornello.alignment.collection.index import Index
+from ritornello.alignment.collection.topics import CLASSES, Topics
+from ritornello.alignment.collection.training import corpus
+from ritornello.alignment.collection.training.corpus import Books, KnownWork, Paragraph
+from ritornello.alignment.collection.words import STOP_WORDS, terms
+from ritornello.alignment.documents.sentences import split
+from ritornello.runtime.cache import Cache
+from ritornello.runtime.errors import RitornelloError
+from ritornello.runtime.models import Manifest, write_manifest
+
+BETA = 0.05
+SWEEPS = 10
+MUSICAL = {"description": 1.0, "programme": 0.6, "theory": 0.3}
+"""How far a paragraph of each class counts as telling what is heard."""
+
+
+def train(
+    books: Books, works: list[KnownWork], labels: Path, output: Path, command: str, data: list[dict[str, str]]
+) -> list[Path]:
+    """The folders written."""
+    labelled = {paragraph.text: paragraph for paragraph in corpus.described_paragraphs(works, books)}
+    labelled |= {paragraph.text: paragraph for paragraph in corpus.read_paragraphs(labels, books)}
+    paragraphs = list(labelled.values())
+    sizes = {"paragraphs": len(paragraphs), "works": len(works)}
+
+    lda = fit_topics(paragraphs)
+    (folder := output / topics.NAME).mkdir(parents=True, exist_ok=True)
+    (folder / "vocabulary.txt").write_text("\n".join(lda.vocabulary) + "\n", encoding="utf-8")
+    np.save(folder / "words.npy", lda.words.astype(np.float32))
+    write_manifest(folder, Manifest(topics.NAME, command, data, list(CLASSES), sizes))
+
+    describing = fit_describing(paragraphs)
+    indexes, _ = collection.read_indexes(list(books.files.items()), model.Model(describing, np.empty(0)), Cache())
+    weights = fit_tracking([examples(work, indexes) for work in works])
+    (folder := output / model.NAME).mkdir(parents=True, exist_ok=True)
+    stored = {"words": describing.weights, "bias": describing.bias, "tracking": weights.round(3).tolist()}
+    (folder / model.WEIGHTS).write_bytes(orjson.dumps(stored))
+    write_manifest(folder, Manifest(model.NAME, command, data, list(tracking.FEATURES), sizes))
+    return [output / topics.NAME, folder]
+
+
+def fit_topics(paragraphs: Sequence[Paragraph]) -> Topics:
+    """By expectation and maximisation, each paragraph drawing its words from its own classes alone."""
+    counts = Counter(word for text, _ in paragraphs for word in set(terms(text)))
+    kept = sorted(word for word, count in counts.items() if count > 1 and word not in STOP_WORDS and len(word) > 1)
+    lda = Topics({word: row for row, word in enumerate(kept)}, np.ones((len(kept), len(CLASSES))))
+    bags = [(*lda.bag(text), np.isin(CLASSES, classes)) for text, classes in paragraphs]
+    for _ in range(SWEEPS):
+        expected = np.full_like(lda.words, BETA)
+        for words, occurrences, allowed in bags:
+            expected[words] += lda.assign(words, occurrences, allowed)
+        lda = Topics(lda.vocabulary, expected / expected.sum(axis=0))
+    return lda
+
+
+def fit_describing(paragraphs: Sequence[Paragraph]) -> Describing:
+    rows = [(sentence, classes) for text, classes in paragraphs for sentence in split(text)]
+    chances = np.array([np.mean([MUSICAL.get(name, 0.0) for name in classes]) for _, classes in rows])
+    vectoriser = CountVectorizer(analyzer=terms, min_df=2)
+    counts = vectoriser.fit_transform(sentence for sentence, _ in rows)
+    scaled = counts.multiply(1 / length_scale(np.array([[len(terms(sentence))] for sentence, _ in rows]))).tocsr()
+    twice = np.tile(np.arange(len(rows)), 2)
+    regression = LogisticRegression(C=8, max_iter=500)
+    regression.fit(scaled[twice], np.repeat([1, 0], len(rows)), np.concatenate([chances, 1 - chances]))
+    weights = zip(vectoriser.get_feature_names_out(), regression.coef_[0].round(2).tolist(), strict=True)
+    return Describing(dict(weights), round(float(regression.intercept_[0]), 2))
+
+
+def examples(work: KnownWork, indexes: Sequence[Index]) -> tuple[np.ndarray, np.ndarray]:
+    """The features of the sentences that could be about the work, and whether each is."""
+    features, truths = [np.empty((0, len(tracking.FEATURES)))], [np.empty(0, bool)]
+    for index, found in search.search(collection.read_name(work.name), indexes).candidates:
+        # Only where the music is described does it matter whose it is.
+        describing = np.convolve(index.describes, np.ones(5) / 5)[found.trailing + 2] > collection.LEAST_DESCRIBING
+        lines = index.lines[found.trailing[describing]]
+        inside = np.zeros(len(lines), bool)
+        for book, first, last in work.ranges:
+            inside |= (book == index.name) & (lines >= first) & (lines <= last)
+        features.append(found.features[describing])
+        truths.append(inside)
+    return np.vstack(features), np.concatenate(truths)
+
+
+def fit_tracking(tables: Sequence[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
+    features, truths = np.vstack([table for table, _ in tables]), np.concatenate([truth for _, truth in tables])
+    if truths.all() or not truths.any():
+        raise RitornelloError("too few works: the books must name them both inside and outside their ranges")
+    return LogisticRegression(C=0.3, fit_intercept=False, max_iter=500).fit(features, truths).coef_[0]
