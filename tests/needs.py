@@ -7,7 +7,7 @@ import pytest
 
 
 def lacking(reason):
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    (pytest.fail if os.environ.get("NO_SKIPPING") else pytest.skip)(reason)
 
 
 def program(name):

@@ -14,6 +14,9 @@ from pathlib import Path
 import grpc
 import httpx
 from grpc_health.v1 import health_pb2, health_pb2_grpc
+from needs import program
+
+from ritornello.runtime.errors import RitornelloError
 
 RITORNELLO = str(Path(sys.executable).with_name("ritornello"))
 # Below the range from which the kernel picks the ports of outgoing connections.
@@ -36,7 +39,7 @@ def eventually(check, seconds=120):
     """The first true result of `check`; failing to connect counts as false."""
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
-        with contextlib.suppress(httpx.TransportError, grpc.RpcError, ConnectionError):
+        with contextlib.suppress(httpx.TransportError, grpc.RpcError, ConnectionError, RitornelloError):
             if result := check():
                 return result
         time.sleep(0.1)
@@ -112,3 +115,29 @@ class Server(Process):
 
 def serving(role="all", **settings):
     return Server(role, **settings).ready()
+
+
+class TorchServe(Process):
+    def __init__(self, *archives, **settings):
+        program("java")
+        port = free_port()
+        self.address = f"127.0.0.1:{port}"
+        super().__init__(RITORNELLO, "torchserve", "start", *archives, env=environment(port=port, **settings))
+
+    def ready(self, method="default"):
+        from ritornello.runtime.cache import Cache
+        from ritornello.runtime.settings import Settings
+        from ritornello.segmentation.segmenter import Segmenter
+
+        settings = Settings(torchserve_address=self.address, torchserve_methods=(method,), timeout_seconds=5)
+        segmenter = Segmenter(Cache(), settings)
+        return self.until(lambda: segmenter.probe() is None)
+
+
+class Redis(Process):
+    def __init__(self, *options):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+        options = [str(option).replace("PORT", str(self.port)) for option in options]
+        super().__init__(program("redis-server"), "--bind", "127.0.0.1", "--port", self.port, "--save", "", *options)
+        self.until(lambda: socket.create_connection(("127.0.0.1", self.port)).close() is None)

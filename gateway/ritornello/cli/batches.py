@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from google.protobuf.message import Message
 
 from ritornello.cli import terminal
+from ritornello.runtime import messages
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.limits import MB
 
@@ -45,7 +46,7 @@ class Batches:
                     answers[result.request].append(getattr(result, result.WhichOneof("outcome")))
                     continue
                 self.report(result.error)
-                if result.error.code.upper() == Code.MODEL_MISSING.name:
+                if messages.error(result.error).code in (Code.MODEL_MISSING, Code.INVALID_OPTION):
                     return  # Every other job would say the same.
             yield from ((job, found) for (job, _), found in zip(batch, answers, strict=True) if found)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ritornello.runtime import limits, messages
 from ritornello.runtime.batches import attempt
 from ritornello.runtime.cache import Cache
-from ritornello.runtime.errors import Code, Notice, RitornelloError, choose
+from ritornello.runtime.errors import Notice, RitornelloError, choose
 from ritornello.runtime.settings import Settings
 from ritornello.segmentation import charts, results
 from ritornello.segmentation.chart import Chart, Section
@@ -112,5 +112,5 @@ def _read(request: pb.SegmentRequest) -> list[Chart | RitornelloError]:
         return [charts.chart_from_rows([(chord.start, chord.end, chord.label) for chord in request.chords], unit)]
     pieces = charts.read_charts(messages.content(request.file), unit)
     if not 0 <= request.piece <= len(pieces):
-        raise RitornelloError(f"there is no piece {request.piece}; choose from 1 to {len(pieces)}", Code.INVALID_OPTION)
+        raise RitornelloError(f"there is no piece {request.piece}; choose from 1 to {len(pieces)}")
     return [pieces[request.piece - 1]] if request.piece else pieces
