@@ -149,26 +149,27 @@ def test_accuracy_on_the_public_movements(shared_data):
 
 
 def annotate(path, labels):
-    passages = [EXPOSITION, DEVELOPMENT, RECAPITULATION]
+    passages = [EXPOSITION, DEVELOPMENT, *RECAPITULATION.rsplit(" C7 ", 1)]
+    passages[-1] = f"C7 {passages[-1]}"
     chords = [chord[:3] for chord in chart(" ".join(passages)).chords]
     spans = itertools.pairwise([*starts_of(passages), len(chords)])
     row = {"chords": chords, "sections": [[*span, label] for span, label in zip(spans, labels, strict=True)]}
-    path.write_text((json.dumps(row) + "\n") * 6)
+    path.write_text((json.dumps(row) + "\n") * 24)
     return path
 
 
-def test_training_learns_the_users_way_of_naming(cli, tmp_path):
-    rows = annotate(tmp_path / "mine.jsonl", ["opening", "middle", "return"])
+def test_training_learns_what_the_user_calls_a_coda(cli, tmp_path):
+    rows = annotate(tmp_path / "mine.jsonl", ["exposition", "development", "recapitulation", "coda"])
     for folder in ("once", "again"):
-        assert "6 of 6 movements" in cli("train", "classical", rows, "-o", tmp_path / folder).stdout
+        assert "24 of 24 movements" in cli("train", "classical", rows, "-o", tmp_path / folder).stdout
     method = classical.load(tmp_path / "once")
     assert method.fingerprint == classical.load(tmp_path / "again").fingerprint != classical.load(None).fingerprint
-    (found,) = method.segment([chart(f"{EXPOSITION} {DEVELOPMENT} {RECAPITULATION}")])
-    assert [section.label for section in found] == ["opening", "middle", "return"]
+    piece = chart(f"{EXPOSITION} {DEVELOPMENT} {RECAPITULATION}")
+    assert (sections_of(piece)[-1].label, method.segment([piece])[0][-1].label) == ("recapitulation", "coda")
 
 
 def test_training_refuses_songs(cli, tmp_path):
-    rows = annotate(tmp_path / "songs.jsonl", ["verse", "chorus", "verse"])
+    rows = annotate(tmp_path / "songs.jsonl", ["verse", "chorus", "verse", "outro"])
     result = cli("train", "classical", rows, "-o", tmp_path / "models")
     assert result.returncode == 1
     assert "needs an exposition and a recapitulation" in result.stderr

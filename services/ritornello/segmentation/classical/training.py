@@ -18,7 +18,7 @@ from ritornello.segmentation.corpus import Piece
 from ritornello.segmentation.evaluation.scoring import score
 from ritornello.segmentation.training.run import Run
 
-SHARED_SPREAD, OWN_SPREAD = 0.5, 0.35
+SHARED_SPREAD, OWN_SPREAD = 0.5, 0.1
 """How far a weight is expected to lie from theory's, in both forms together and in each alone."""
 EPOCHS = 100
 VARIANT_WEIGHT = 0.4
