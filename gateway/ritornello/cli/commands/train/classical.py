@@ -1,7 +1,7 @@
 """Fit the classical style to annotated movements.
 
 SONGS are JSON rows, saved guides or results, or folders of annotated chord files. Each movement needs an exposition
-and a recapitulation, or an opening and a return. The weights start from theory, and each movement moves them a little. Rows
+and a recapitulation, or an opening and a return. The weights start from theory, which the movements adjust. Rows
 whose `split` is val are scored, and those of test are left out. Use the result with `--model FOLDER`.
 """
 
