@@ -149,11 +149,11 @@ def test_the_chords_sound_and_the_guide_follows(sonata):
             start.call(this, when);
         };
     }""")
-    row = sonata.locator(".row", has_text="starts at bar 42")
+    row = sonata.locator(".row", has_text="begins at bar 29")
     row.get_by_role("button").click()
     expect(row).to_have_class(re.compile("heard"))
-    assert sorted(sonata.evaluate("notes.slice(0, 4)")) == [0, 5, 5, 9]
-    expect(sonata.locator(".now")).to_contain_text(re.compile("bar 4[3-9]"))
+    assert sorted(sonata.evaluate("notes.slice(0, 4)")) == [2, 7, 7, 10]
+    expect(sonata.locator(".now")).to_contain_text(re.compile("bar 3[0-9]"))
     press(sonata, "Pause")
     expect(sonata.locator(".play")).to_have_text("Play")
 
@@ -197,7 +197,7 @@ def test_corrections_are_undone_saved_and_opened(sonata):
     expect(sonata.locator('[data-section="1"]')).to_contain_text("Storm")
 
     sonata.get_by_label("Side by side").check()
-    pairs = [("begins at bar 29", "seizes that fanfare", "removed"), ("through a wall", "June 1788", "linked")]
+    pairs = [("begins at bar 29", "seizes that fanfare", "removed"), ("through a wall", "in bars 71-73", "linked")]
     for one, other, outcome in pairs:
         sonata.locator(".line", has_text=one).click()
         sonata.locator(".line", has_text=other).press("Enter")

@@ -122,6 +122,8 @@ class Outline:
         previous = -1
         for chapter in chapters:
             section = ruler.section_at(chapter.start)
+            if ruler.piece.sections[section].label != chapter.label and not self.movement.disagreements:
+                section = ruler.section_at(ruler.step_after(chapter.start))  # Its first row is an upbeat to it.
             if section != previous and ruler.piece.sections[section].label == chapter.label:
                 chapter.start = ruler.section_starts[section]
             previous = ruler.section_at(chapter.entries[-1].placing.start) if chapter.entries else section

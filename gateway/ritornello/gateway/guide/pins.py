@@ -51,6 +51,7 @@ class Landmarks:
         self._sections: dict[str, list[Span]] = defaultdict(list)
         for section in ruler.piece.sections:
             self._sections[section.label].append((section.start, section.end))
+        self._runs = {label: _joined(spans) for label, spans in self._sections.items()}
         self._home = _key(ruler.piece.key)
         self._keys: dict[tuple[int, str] | None, list[Span]] = defaultdict(list)
         for span in ruler.piece.keys:
@@ -78,7 +79,8 @@ class Landmarks:
         spans = self.sections(label)
         if not which:
             return spans
-        counts = [_joined(spans), spans] if label != "verse" else [spans, _joined(spans)]
+        runs = self._runs.get(label) or self._runs.get(KIN.get(label, ""), [])
+        counts = [spans, runs] if label == "verse" else [runs, spans]
         number = int(which) if re.fullmatch("[1-9][0-9]{0,3}", which) else 0
         found = [each[number - 1] for each in counts if each and number <= len(each)]
         return list({start: (start, end) for start, end in found}.values())

@@ -18,6 +18,8 @@ from ritornello.v1.guide_pb2 import Guide, Movement
 FORMAT_VERSION = 1
 STYLES = ("song", "classical")
 FARTHEST = 1e9
+MOST_TAPS = 1_000
+MOST_REPEATS = 50
 EMBEDDED = re.compile(r'<script type="application/json" id="work">([^<]*)</script>')
 
 
@@ -85,6 +87,8 @@ def _fault_in_time(movement: Movement) -> str:
     numbers = [recording.duration, *(bar.start for bar in piece.bars), *(n for pair in spans + taps for n in pair)]
     if not all(math.isfinite(number) and abs(number) < FARTHEST for number in numbers):
         return "a time is out of range"
+    if len(taps) > MOST_TAPS or sum(one[0] >= two[0] for one, two in pairwise(taps)) > MOST_REPEATS:
+        return f"there are over {MOST_TAPS:,} taps, or over {MOST_REPEATS} that go back"
     if any(end <= start for start, end in spans):
         return "a chord, a section or a key ends before it starts"
     for starts in ([each.start for each in listed] for listed in (piece.chords, piece.bars)):

@@ -75,6 +75,6 @@ def columns(outline: Outline) -> list[list[Line]]:
 
 
 def initials(name: str) -> str:
-    """ "Chorus 2" is "C2" where there is no room."""
+    """Where there is no room, "Chorus 2" is "C2" and "Development" is "Dev."."""
     last = name.rpartition(" ")[2]
-    return name[:1] + (last if last.isdigit() else "")
+    return name[:1] + last if last.isdigit() else f"{name[:3]}." if len(name) > 8 else name[:1]

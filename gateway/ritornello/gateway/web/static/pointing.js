@@ -19,15 +19,18 @@ function revealEach(elements, except) {
   }
 }
 
-function point(element) {
-  if (element === pointed) return;
+function point(element, event) {
+  if (element === pointed && event.type === "pointermove") return;
   pointed = element;
   const article = articleOf(element);
   const timed = "start" in element.dataset;
   const [start, end] = timed ? spanOf(element) : [0, 0];
   const tied = element.matches(".row, .line") ? ".chord" : element.matches(".chord") ? ".row, .line" : ".row, .line, .chord";
   const lit = [element, ...(timed ? during(article, tied, start, end) : [])];
-  if (element.matches(".line")) lit.push(...partnersOf(element));
+  if (element.matches(".line")) {
+    lit.push(...partnersOf(element));
+    explain(element, event.type === "focusin");
+  }
   mark("lit", lit);
   revealEach(lit.filter((each) => !(each.matches(".chord") && article.matches(".playing"))), element);
   const band = article.querySelector(".band");
@@ -50,14 +53,13 @@ function beside(line, step) {
   return partnersOf(line).find((partner) => partner.parentNode === column) ?? column?.querySelector('[tabindex="0"]');
 }
 
-on("pointerover", POINTED, point);
+on("pointermove", POINTED, point);
 on("focusin", POINTED, point);
-on("pointerover", ".line", (line) => explain(line, false));
+on("change", ".to-columns", (input) => input.closest(".lede").scrollIntoView({ behavior: motion() }));
 
 on("focusin", ".line", (line) => {
   line.parentNode.querySelector('[tabindex="0"]').tabIndex = -1;
   line.tabIndex = 0;
-  explain(line, true);
 });
 
 on("keydown", ".line", (line, event) => {

@@ -3,12 +3,12 @@
 const dialog = document.getElementById("key-dialog");
 
 function askForKey() {
-  document.getElementById("key-error").textContent = sessionStorage.key ? "That key was not accepted." : "";
+  document.getElementById("key-error").textContent = sessionStorage.apiKey ? "That key was not accepted." : "";
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => {
     dialog.onclose = () => {
-      if (dialog.returnValue) sessionStorage.key = document.getElementById("key").value.trim();
+      if (dialog.returnValue) sessionStorage.apiKey = document.getElementById("key").value.trim();
       resolve(Boolean(dialog.returnValue));
     };
   });
@@ -17,7 +17,7 @@ function askForKey() {
 // Gives the response, or throws a problem document: `detail`, and perhaps `code` and `place`.
 export async function post(path, body) {
   const headers = body instanceof FormData ? {} : { "Content-Type": "application/json" };
-  if (sessionStorage.key) headers.Authorization = `Bearer ${sessionStorage.key}`;
+  if (sessionStorage.apiKey) headers.Authorization = `Bearer ${sessionStorage.apiKey}`;
   const response = await fetch(path, { method: "POST", headers, body }).catch(() => {
     throw { detail: "The server cannot be reached, or a file has changed since it was chosen." };
   });
