@@ -37,8 +37,8 @@ class Batches:
 
     def answers(
         self, jobs: Sequence[Job], request_for: Callable[[Job], Message | None], description: str
-    ) -> Iterator[tuple[Job, list[Any]]]:
-        """Each job that got any answer, with its answers."""
+    ) -> Iterator[tuple[Job, Any, list[Any]]]:
+        """Each job that got any answer, with its request and its answers."""
         for batch in self._batches(terminal.progress(jobs, len(jobs), description), request_for):
             answers: list[list[Any]] = [[] for _ in batch]
             for result in self._send([request for _, request in batch]).results:
@@ -48,7 +48,7 @@ class Batches:
                 self.report(result.error)
                 if messages.error(result.error).code in (Code.MODEL_MISSING, Code.INVALID_OPTION):
                     return  # Every other job would say the same.
-            yield from ((job, found) for (job, _), found in zip(batch, answers, strict=True) if found)
+            yield from ((*sent, found) for sent, found in zip(batch, answers, strict=True) if found)
 
     def _batches(
         self, jobs: Iterable[Job], request_for: Callable[[Job], Message | None]

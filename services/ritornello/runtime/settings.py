@@ -72,7 +72,7 @@ class Settings:
     models: Path | None = _setting(None, _existing)
     encoder: str = _setting("")
 
-    cache_mb: int = _setting(32, _number(int, 0, 65536))
+    cache_mb: int | None = _setting(None, _number(int, 0, 65536))
     cache_folder: Path | None = _setting(None, Path)
     cache_seconds: int = _setting(7 * 24 * 3600, _number(int, 1, 10**9))
     redis_url: str = _setting("", secret=True)

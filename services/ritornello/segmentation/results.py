@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from ritornello.runtime import messages
 from ritornello.segmentation.chart import Chart, Section
-from ritornello.segmentation.charts.headings import opening_line
+from ritornello.segmentation.charts.headings import opening_line, own_heading
 from ritornello.segmentation.harmony import keys
 from ritornello.segmentation.harmony.harte import pitches
 from ritornello.segmentation.segmenter import Way
@@ -26,9 +26,8 @@ def describe(
     _add_keys(result, chart, way.style == "classical", request.roman)
     for bar in chart.bars:
         result.bars.add(start=bar.start, number=bar.number)
-    headings = dict(chart.headings)
     for section in sections:
-        _add_section(result, chart, section, headings.get(section.start))
+        _add_section(result, chart, section)
 
 
 def _add_chords(result: pb.Segmentation, chart: Chart) -> None:
@@ -57,12 +56,12 @@ def _add_keys(result: pb.Segmentation, chart: Chart, modulates: bool, numerals: 
             chord.roman = numeral
 
 
-def _add_section(result: pb.Segmentation, chart: Chart, section: Section, heading: str | None) -> None:
+def _add_section(result: pb.Segmentation, chart: Chart, section: Section) -> None:
     added = result.sections.add(**section._replace(confidence=round(section.confidence, 3))._asdict())
     if chart.bars:
         added.first_bar = chart.bars[max(bisect_right(chart.bars, section.start, key=START) - 1, 0)].number
         added.last_bar = chart.bars[max(bisect_left(chart.bars, section.end, key=START) - 1, 0)].number
     if line := opening_line(chart, section.start):
         added.line = line
-    if heading:
+    if heading := own_heading(chart, section.start):
         added.heading = heading

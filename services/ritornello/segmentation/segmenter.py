@@ -76,8 +76,10 @@ class Segmenter:
 
 def _content(chart: Chart) -> bytes:
     """All that a method may look at."""
-    chords = [chord[:3] for chord in chart.chords]
-    return orjson.dumps([chords, chart.unit, chart.key, chart.inferred, list(map(tuple, chart.bars))], default=float)
+    chords = [(start, end, label, line) for start, end, label, _, line in chart.chords]
+    return orjson.dumps(
+        [chords, chart.unit, chart.format, chart.key, chart.inferred, list(map(tuple, chart.bars))], default=float
+    )
 
 
 def _stored(sections: list[Section]) -> bytes:

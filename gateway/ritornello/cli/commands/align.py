@@ -42,7 +42,7 @@ def run(options: argparse.Namespace) -> int:
                 request.sources.append(files.source(path))
         return request if request.sources else None
 
-    for (name, _), (alignment,) in batches.answers(movements, request_for, "Aligning"):
+    for (name, _), _, (alignment,) in batches.answers(movements, request_for, "Aligning"):
         for fault in [*(source.error for source in alignment.sources if source.error.code), *alignment.warnings]:
             batches.report(fault)
         out.write(alignment, name, several=len(movements) > 1)

@@ -12,6 +12,7 @@ from ritornello.cli.views import sections
 from ritornello.gateway.exports import Format
 from ritornello.v1.segmentation_pb2 import Segmentation, SegmentBatchRequest, SegmentRequest
 
+CHART = "chart"
 METHODS = """the paper's pitchclass2vec, word2vec, fasttext, pitchclass2vec-word2vec or pitchclass2vec-fasttext, or its
 baselines form-raw, form-simple, random or template"""
 
@@ -25,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--use-headings", action="store_true", help="keep the sections that the chart already marks")
     parser.add_argument("--piece", type=int, metavar="N", help="only that piece of a collection")
     output.add_options(
-        parser, "lab, jams, csv, audacity, svg, png, svg-matrix, png-matrix, chart (yours, with headings)"
+        parser, "lab, chord-lab, jams, csv, audacity, svg, png, svg-matrix, png-matrix, chart (yours, with headings)"
     )
     connection.add_options(parser)
 
@@ -33,26 +34,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     paths, gateway = files.expand(options.files), connection.connect(options)
     chosen = {name: vars(options)[name] for name in ("style", "method", "unit", "roman", "use_headings", "piece")}
-    originals: dict[str, bytes] = {}
-
-    def request_for(path: str) -> SegmentRequest:
-        file = files.read(path)
-        if options.format == "chart":
-            originals[file.name] = file.content
-        return SegmentRequest(file=file, **chosen)
-
-    def headed(result: Segmentation) -> bytes:
-        from ritornello.gateway.exports.headed_chart import with_headings
-
-        return with_headings(originals[result.name], result)
-
-    own = {output.TABLE: Format(".txt", "text/plain", sections.table), "chart": Format("", "text/plain", headed)}
+    own = {output.TABLE: Format(".txt", "text/plain", sections.table), CHART: Format("", "text/plain", _with_headings)}
     out = output.Output(options, Segmentation, own, paths)
     batches = Batches(lambda requests: gateway.segment_batch(SegmentBatchRequest(requests=requests)), size=64)
-    for path, results in batches.answers(paths, request_for, "Segmenting"):
-        for result in results:
-            for warning in result.warnings:
-                batches.report(warning)
-            with batches.reporting(result.name):
-                out.write(result, path, several=len(paths) > 1 or len(results) > 1)
+
+    def request_for(path: str) -> SegmentRequest:
+        return SegmentRequest(file=files.read(path), **chosen)
+
+    for path, request, results in batches.answers(paths, request_for, "Segmenting"):
+        for warning in (warning for result in results for warning in result.warnings):
+            batches.report(warning)
+        outputs = [(request.file.content, results)] if options.format == CHART else results
+        with batches.reporting(request.file.name):
+            for each in outputs:
+                out.write(each, path, several=len(paths) > 1 or len(outputs) > 1)
     return batches.status
+
+
+def _with_headings(chart: tuple[bytes, list[Segmentation]]) -> bytes:
+    from ritornello.gateway.exports.headed_chart import with_headings
+
+    original, songs = chart
+    return with_headings(original, *songs)

@@ -16,9 +16,13 @@ SPANS = {"seconds": "Time", "beats": "Beats", "quarters": "Quarters", "positions
 
 def table(result: Segmentation) -> bytes:
     chords, bars = list(result.chords), [bar.start for bar in result.bars]
+    numbers = [bar.number for bar in result.bars]
     starts, ends = [chord.start for chord in chords], [chord.end for chord in chords]
     rows = [("Bars" if bars else SPANS[result.unit], "Section", "", "Sure")]
-    rows += [(_span(part, result.unit), part.label, part.letter, f"{part.confidence:.0%}") for part in result.sections]
+    for section in result.sections:
+        played = numbers[max(bisect_right(bars, section.start) - 1, 0) : bisect_left(bars, section.end)]
+        span = _runs(played) if bars else _span(section, result.unit)
+        rows.append((span, section.label, section.letter, f"{section.confidence:.0%}"))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     leads = ["".join(cell.ljust(width + 2) for cell, width in zip(row, widths, strict=True)) for row in rows]
     width = max(shutil.get_terminal_size((100, 24)).columns, len(leads[0]) + NARROWEST)
@@ -41,9 +45,14 @@ def _heading(result: Segmentation) -> str:
     )
 
 
+def _runs(numbers: Sequence[int]) -> str:
+    """Bar numbers as played, such as `33, 18–32, 34` across a repeat."""
+    runs = [[number for _, number in run] for _, run in itertools.groupby(enumerate(numbers), lambda at: at[1] - at[0])]
+    names = [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    return ", ".join(names if len(names) <= 3 else [names[0], "…", names[-1]])
+
+
 def _span(section: Section, unit: str) -> str:
-    if section.HasField("first_bar"):
-        return f"{section.first_bar}–{section.last_bar}"
     if unit == "seconds":
         return "–".join(f"{round(time) // 60}:{round(time) % 60:02}" for time in (section.start, section.end))
     return f"{section.start + (unit == 'positions'):g}–{section.end:g}"

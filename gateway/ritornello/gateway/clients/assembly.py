@@ -9,6 +9,8 @@ from ritornello.runtime.errors import Code, Place, RitornelloError
 from ritornello.runtime.settings import Settings, load
 from ritornello.runtime.stores import open_cache
 
+SEGMENTATION_CACHE_MB, ALIGNMENT_CACHE_MB = 16, 128
+
 
 def connect(server: str | None, api_key: str | None, model: object, *, at_terminal: bool = False) -> GatewayClient:
     """A running gateway, or one in this process. What is not given is read from the environment."""
@@ -30,7 +32,7 @@ def segmentation(settings: Settings) -> SegmentationClient:
         return _service("SegmentationService", settings.segmentation_address, settings)
     from ritornello.segmentation.service import SegmentationService
 
-    return SegmentationService(open_cache(settings), settings)
+    return SegmentationService(open_cache(settings, SEGMENTATION_CACHE_MB), settings)
 
 
 def alignment(settings: Settings, *, on_disk: bool = False) -> AlignmentClient:
@@ -38,16 +40,18 @@ def alignment(settings: Settings, *, on_disk: bool = False) -> AlignmentClient:
         return _service("AlignmentService", settings.alignment_address, settings)
     from ritornello.alignment.service import AlignmentService
 
-    return AlignmentService(open_cache(settings, on_disk=on_disk), settings.models, settings.encoder)
+    return AlignmentService(
+        open_cache(settings, ALIGNMENT_CACHE_MB, on_disk=on_disk), settings.models, settings.encoder
+    )
 
 
 def remote_gateway(settings: Settings) -> GatewayClient:
     """The gateway at `settings.server`. An address with no scheme may be its HTTP port or its gRPC port."""
-    from ritornello.gateway.clients.over_http import HttpClient
-
     scheme, _, address = settings.server.rstrip("/").rpartition("://")
     headers = {"authorization": f"Bearer {settings.api_key}"} if settings.api_key else {}
     if scheme not in ("grpc", "grpcs"):
+        from ritornello.gateway.clients.over_http import HttpClient
+
         client = HttpClient(f"{scheme or 'http'}://{address}", settings.tls_ca, settings.timeout_seconds, headers)
         if scheme or client.answers():
             return cast(GatewayClient, client)

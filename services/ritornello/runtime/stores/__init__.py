@@ -9,9 +9,10 @@ from ritornello.runtime.settings import Settings
 SEAL_BYTES = 16
 
 
-def open_cache(settings: Settings, *, on_disk: bool = False) -> Cache:
+def open_cache(settings: Settings, usual_mb: int, *, on_disk: bool = False) -> Cache:
     """Memory, then Redis if it is set; otherwise, with `on_disk`, a file that outlasts the process."""
-    stores: list[Store] = [Memory(settings.cache_mb * MB)] if settings.cache_mb else []
+    megabytes = usual_mb if settings.cache_mb is None else settings.cache_mb
+    stores: list[Store] = [Memory(megabytes * MB)] if megabytes else []
     if settings.redis_url:
         from ritornello.runtime.stores.redis import Redis
 
