@@ -4,7 +4,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from ritornello.gateway.exports.guides import FORMATS
-from ritornello.gateway.guide.outline import source_names
+from ritornello.gateway.guide.names import source_names
 
 ROWS = ["exposition; bars=1-4", "exposition; bars=14", "development", "recapitulation"]
 
@@ -58,4 +58,4 @@ def test_users_text_stays_text(guide_of):
 
 def test_sources_get_short_distinct_names():
     paths = ["a/band-notes.md", "b/notes.txt", "c/notes.txt", "https://example.org/works/fifth.html?x=1", "x", "x", ""]
-    assert source_names(paths) == ["Band notes", "B notes", "C notes", "example.org: fifth", "X 5", "X 6", "Source"]
+    assert source_names(paths) == ["Band Notes", "B Notes", "C Notes", "example.org", "X 5", "X 6", "Source"]

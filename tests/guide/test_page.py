@@ -90,7 +90,7 @@ def test_chosen_dropped_and_pasted_sources_make_a_guide(page, examples):
     page.locator("#chords").dispatch_event("drop", {"dataTransfer": dropped})
     press(page, "Make the guide")
     expect(page.locator("#title")).to_have_text("Harbour Lights Out")
-    expect(page.locator(".row", has_text="A trumpet joins")).to_contain_text("Pasted text")
+    expect(page.locator(".row", has_text="A trumpet joins")).to_contain_text("Pasted Text")
     expect(page.locator(".chord").nth(1)).to_have_text("A/C♯")
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from ritornello.gateway.exports import Format
 from ritornello.gateway.exports.markdown import escape
 from ritornello.gateway.guide import clock
-from ritornello.gateway.guide.outline import Outline, Voice, described
-from ritornello.gateway.guide.ruler import titled
+from ritornello.gateway.guide.names import described, titled
+from ritornello.gateway.guide.outline import Outline, Voice
 from ritornello.gateway.web.rendering import standalone
 from ritornello.v1.guide_pb2 import Guide, Movement
 

@@ -34,6 +34,7 @@ def _change_section(piece: Segmentation, kind: str, change: SectionChange) -> No
     if kind == "move":
         _require(before.start < change.start < section.end, "a section must start between its neighbours")
         before.end = section.start = change.start
+        section.ClearField("line")
     elif kind == "rename":
         label = " ".join(change.label.lower().split())
         _require(0 < len(label) <= LONGEST_LABEL, f"a section's name has from 1 to {LONGEST_LABEL} characters")
@@ -44,17 +45,13 @@ def _change_section(piece: Segmentation, kind: str, change: SectionChange) -> No
     elif kind == "split":
         inside = [step for step in ruler.steps if section.start < step < section.end]
         _require(bool(inside), "this section is too short to split")
-        second = Section()
-        second.CopyFrom(section)
-        second.ClearField("heading")
+        second = Section(end=section.end, label=section.label, letter=section.letter, confidence=section.confidence)
         section.end = second.start = inside[len(inside) // 2]
         sections.insert(index + 1, second)
     else:
         before.end = section.end
         del sections[index]
     for section in sections[max(index - 1, 0) : index + 2]:
-        if kind != "rename":
-            section.ClearField("line")
         if bars := ruler.bars_in(section.start, section.end):
             section.first_bar, section.last_bar = bars
 

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Protocol
 
 from ritornello.gateway.guide import movements
+from ritornello.gateway.guide.choosing import WANTED
 from ritornello.gateway.guide.form import lay_out
 from ritornello.gateway.guide.prose import style_of
 from ritornello.gateway.guide.rows import regroup_song
@@ -75,7 +76,7 @@ def _describe(request: GuideRequest, gateway: Services, guide: Guide) -> list[Mo
         return [Movement()]
     if not request.work:
         return movements.split(align(list(request.sources)))
-    collection = gateway.collect(CollectRequest(work=request.work, sources=request.sources))
+    collection = gateway.collect(CollectRequest(work=request.work, sources=request.sources, limit=WANTED))
     guide.warnings.extend(collection.errors)
     if len(collection.errors) == len(request.sources):
         raise messages.error(collection.errors[0])

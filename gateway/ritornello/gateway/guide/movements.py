@@ -1,8 +1,10 @@
 """One alignment for each movement, from texts that cover several or from collected passages."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
+from itertools import chain
 
+from ritornello.gateway.guide.choosing import choose_passages
 from ritornello.gateway.guide.prose import Ref, ref
 from ritornello.v1.alignment_pb2 import Alignment, SentenceRef
 from ritornello.v1.collection_pb2 import Passage
@@ -26,22 +28,25 @@ def split(alignment: Alignment) -> list[Movement]:
     return _titled([Movement(number=number, alignment=_only(alignment, members[number])) for number in sorted(members)])
 
 
-def from_passages(passages: Iterable[Passage], align: Callable[[list[File]], Alignment]) -> list[Movement]:
-    found: dict[int, dict[str, list[Passage]]] = defaultdict(lambda: defaultdict(list))
-    for passage in passages:
-        found[passage.movement][passage.source].append(passage)
+def from_passages(passages: Sequence[Passage], align: Callable[[list[File]], Alignment]) -> list[Movement]:
+    """What is said of a whole work has no order in the music, and comes after its movements as remarks."""
     movements = []
-    for number, by_source in sorted(found.items()):
-        movement, files = Movement(number=number), []
-        for name, own in by_source.items():
-            own.sort(key=lambda passage: (passage.page, passage.first_line))
-            files.append(File(name=name, text="\n\n".join(passage.text for passage in own)))
-            movement.passages.extend(own)
-        for passage in movement.passages:
+    for number, sources in choose_passages(passages).items():
+        files = [File(name=own[0].source, text="\n\n".join(passage.text for passage in own)) for own in sources]
+        movements.append(Movement(number=number, alignment=align(files), passages=chain(*sources)))
+        for passage in movements[-1].passages:
             passage.ClearField("text")
-        movement.alignment.CopyFrom(align(files))
-        movements.append(movement)
+    if len(movements) > 1 and not movements[0].number:
+        movements.append(movements.pop(0))
+        _unalign(movements[-1].alignment)
     return _titled(movements)
+
+
+def _unalign(alignment: Alignment) -> None:
+    del alignment.rows[:], alignment.links[:]
+    for source in alignment.sources:
+        for sentence in source.sentences:
+            sentence.part = ""
 
 
 def _titled(movements: list[Movement]) -> list[Movement]:

@@ -1,19 +1,16 @@
 """A movement as it is read: chapters of rows, each in the words of its authors. Every format is written from this."""
 
-import re
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
+from ritornello.gateway.guide.names import chord_name, section_names, signed, source_names, titled
 from ritornello.gateway.guide.prose import Ref, ref
-from ritornello.gateway.guide.ruler import Ruler, minutes, section_names, titled
-from ritornello.runtime import messages
-from ritornello.v1.common_pb2 import Problem
+from ritornello.gateway.guide.ruler import Ruler, minutes
 from ritornello.v1.guide_pb2 import Movement, Placing
-from ritornello.v1.segmentation_pb2 import Chord
 
 REASONS = {
     "bars": "bars given", "time": "time given", "section": "section named", "key": "by its key",
@@ -152,28 +149,3 @@ class Outline:
             Voice(source, self.names[source], {n: sources[source].sentences[n].text for _, n in own})
             for source, own in groupby(sorted(sentences), lambda sentence: sentence[0])
         ]
-
-
-def source_names(paths: list[str]) -> list[str]:
-    """ "notes/band-notes.md" reads "Band notes". Names that would be the same keep more of their path."""
-    steps = [[step for step in re.split(r"[/\\]+", path.partition("?")[0]) if step] or ["source"] for path in paths]
-    for own in steps:
-        own[-1] = re.sub(r"\.[A-Za-z]{2,8}$", "", own[-1]).replace("-", " ").replace("_", " ")
-    short = [f"{own[1]}: {own[-1]}" if own[0] in ("http:", "https:") and own[2:] else titled(own[-1]) for own in steps]
-    totals = Counter(short)
-    longer = [titled(" ".join(own[-2:])) if totals[name] > 1 else name for name, own in zip(short, steps, strict=True)]
-    totals = Counter(longer)
-    return [f"{name} {number}" if totals[name] > 1 else name for number, name in enumerate(longer, 1)]
-
-
-def described(problem: Problem) -> str:
-    return str(messages.error(problem))
-
-
-def chord_name(chord: Chord) -> str:
-    return "N.C." if chord.label == "N" else signed(chord.typed or chord.label)
-
-
-def signed(name: str) -> str:
-    """With real flats and sharps."""
-    return re.sub(r"(?<=[A-G])b|b(?=[0-9])", "♭", name).replace("#", "♯")

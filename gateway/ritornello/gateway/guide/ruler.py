@@ -1,10 +1,9 @@
 """Positions in a piece, as bars, times or chords."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
 
-from ritornello.v1.segmentation_pb2 import Section, Segmentation
+from ritornello.v1.segmentation_pb2 import Segmentation
 
 COUNTED = {"beats": "beat", "quarters": "beat", "positions": "chord"}
 
@@ -69,22 +68,6 @@ class Ruler:
 
 def minutes(seconds: float) -> str:
     return f"{int(seconds // 60)}:{int(seconds % 60):02}"
-
-
-def section_names(sections: Sequence[Section]) -> list[str]:
-    """Such as "Verse 1" and "Bridge": numbered where a label comes more than once."""
-    labels = [(each.label == "other" and each.heading) or each.label or "the music" for each in sections]
-    totals = Counter(labels)
-    seen: Counter[str] = Counter()
-    names = []
-    for label in labels:
-        seen[label] += 1
-        names.append(titled(label) + (f" {seen[label]}" if totals[label] > 1 else ""))
-    return names
-
-
-def titled(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def _last_up_to(starts: list[float], position: float) -> int:

@@ -11,8 +11,8 @@ from markupsafe import Markup
 
 from ritornello.gateway.exports.colours import COLOURS, INK
 from ritornello.gateway.guide import clock
-from ritornello.gateway.guide.outline import Outline, described, signed
-from ritornello.gateway.guide.ruler import section_names, titled
+from ritornello.gateway.guide.names import described, section_names, signed, titled
+from ritornello.gateway.guide.outline import Outline
 from ritornello.gateway.json_form import to_json
 from ritornello.gateway.web import views
 from ritornello.v1.guide_pb2 import Guide

@@ -4,7 +4,8 @@ from collections import defaultdict
 from itertools import groupby
 from typing import NamedTuple
 
-from ritornello.gateway.guide.outline import Outline, chord_name
+from ritornello.gateway.guide.names import chord_name
+from ritornello.gateway.guide.outline import Outline
 from ritornello.gateway.guide.prose import Ref, ref
 from ritornello.gateway.guide.ruler import Ruler
 from ritornello.v1.guide_pb2 import Movement, Placing
