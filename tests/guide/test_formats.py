@@ -29,6 +29,15 @@ def test_a_section_that_nobody_describes_is_listed(guide_of):
     assert "## Development\n\nBars 29–41" in written(guide_of(["exposition", "recapitulation"]), "markdown")
 
 
+def test_an_author_who_goes_on_alone_is_read_as_a_paragraph(guide_of):
+    guide = guide_of(["exposition"] * 3)
+    for row in guide.movements[0].alignment.rows[1:]:
+        del row.sentences[0]
+    assert "**About bars 10–28** (rough, estimated): C\n\n- **Two:** Two says 1. Two says 2." in written(
+        guide, "markdown"
+    )
+
+
 def test_captions_say_when_their_pace_is_assumed(guide_of):
     assert written(guide_of(ROWS), "vtt").startswith("WEBVTT\n\nNOTE")
     assert cue_times(guide_of(ROWS))[:2] == [("00:00", "00:08"), ("00:26", "00:56")]
@@ -59,3 +68,13 @@ def test_users_text_stays_text(guide_of):
 def test_sources_get_short_distinct_names():
     paths = ["a/band-notes.md", "b/notes.txt", "c/notes.txt", "https://example.org/works/fifth.html?x=1", "x", "x", ""]
     assert source_names(paths) == ["Band Notes", "B Notes", "C Notes", "example.org", "X 5", "X 6", "Source"]
+    books = [
+        "goepp-symphonies-and-their-meaning-2.txt",
+        "goepp-symphonies-of-a-later-time.txt",
+        "how-to-listen-to-music-at-a-concert",
+    ]
+    assert source_names(books) == [
+        "Goepp Symphonies and their Meaning 2",
+        "Goepp Symphonies of a Later Time",
+        "How to Listen to Music",
+    ]

@@ -61,7 +61,7 @@ def saved_work(page):
 
 def exported(page, group, format):
     page.locator("#exports summary").click()
-    return downloaded(page, page.get_by_role("group", name=group).get_by_role("button", name=format, exact=True))
+    return downloaded(page, page.get_by_role("group", name=group).locator(f"[data-format={format}]"))
 
 
 def upload(name, content):

@@ -86,6 +86,17 @@ def test_a_guessed_part_gives_way_to_the_chords(guide_of):
     assert not movement.disagreements
 
 
+def test_the_prose_keeps_its_form_against_none_or_another_kind(guide_of):
+    rows = ["exposition", "development; part=development", "recapitulation"]
+    for form, words in [
+        ([("opening", 9)], "no clear form"),
+        ([("opening", 4), ("middle", 4), ("return", 4)], "simpler"),
+    ]:
+        movement = guide_of(rows, form).movements[0]
+        assert [section.label for section in movement.told_form] == ["exposition", "development", "recapitulation"]
+        assert [words in each for each in movement.disagreements] == [True]
+
+
 def test_forms_that_agree_raise_no_doubt(guide_of):
     rows = ["exposition; bars=5", "development; bars=35", "recapitulation; part=recapitulation; bars=42"]
     assert not guide_of(rows).movements[0].disagreements

@@ -1,10 +1,10 @@
-"""The form as the prose tells it, set against the form that the chords have."""
+"""Lays the rows out on the music, and finds the form as the prose tells it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
+from ritornello.gateway.guide.disagreements import SONATA, disagreements
 from ritornello.gateway.guide.pins import Landmarks
 from ritornello.gateway.guide.placing import place
 from ritornello.gateway.guide.prose import sentences_of, stated
@@ -12,11 +12,6 @@ from ritornello.gateway.guide.ruler import Ruler
 from ritornello.v1.alignment_pb2 import Sentence
 from ritornello.v1.guide_pb2 import Movement, Placing
 from ritornello.v1.segmentation_pb2 import Section
-
-SONATA = {"exposition", "development", "recapitulation"}
-TERNARY = {"opening", "middle", "return"}
-ORDINALS = {"2": "second", "3": "third", "4": "fourth", "5": "fifth"}
-BEGINS = re.compile(r"\b(?:begins|starts|opens|arrives)\b")
 
 
 def lay_out(movement: Movement) -> None:
@@ -38,8 +33,7 @@ def lay_out(movement: Movement) -> None:
     for placing, part in zip(movement.placings, insisted, strict=True):
         placing.part = part or ruler.piece.sections[placing.section].label
     movement.told_form.extend(_told_form(movement, ruler.end))
-    found = _missing_sections(rows, landmarks) if song else _other_parts(movement, landmarks)
-    movement.disagreements.extend(dict.fromkeys([*found, *_other_places(movement, rows, landmarks)]))
+    movement.disagreements.extend(disagreements(movement, rows, landmarks))
 
 
 def _sections_named(rows: list[list[Sentence]]) -> list[str]:
@@ -67,6 +61,9 @@ def _named_parts(movement: Movement, rows: list[list[Sentence]], landmarks: Land
     for (part, start), sentences in zip(placed, rows, strict=True):
         if part in stated("part", sentences):
             named[part].append(start)
+    heard = {section.label for section in movement.segmentation.sections}
+    if len(heard) == 1 or (SONATA & named.keys() and not SONATA & heard):
+        return (part for part, _ in placed)  # The chords have no form, or one of another kind.
     reaches = {}
     for part, starts in named.items():
         spans = landmarks.sections(part) or [(landmarks.ruler.start, landmarks.ruler.end)]
@@ -79,54 +76,3 @@ def _told_form(movement: Movement, end: float) -> list[Section]:
     firsts = [next(run) for _, run in groupby(ordered, lambda placing: placing.part)]
     spans = pairwise([*firsts, Placing(start=end)])
     return [Section(start=one.start, end=two.start, label=one.part) for one, two in spans if two.start > one.start]
-
-
-def _missing_sections(rows: list[list[Sentence]], landmarks: Landmarks) -> Iterator[str]:
-    for name in stated("section", (sentence for row in rows for sentence in row)):
-        label, _, which = name.partition(" ")
-        if not landmarks.sections(label):
-            yield f"The descriptions speak of {_a(label)}, but the chords do not show one."
-        elif not landmarks.named(name):
-            wanted = _a(f"{ORDINALS[which]} {label}") if which in ORDINALS else name
-            yield f"The descriptions speak of {wanted}, but the chords show only {len(landmarks.sections(label))}."
-
-
-def _other_parts(movement: Movement, landmarks: Landmarks) -> Iterator[str]:
-    told = dict.fromkeys(section.label for section in movement.told_form)
-    heard = {section.label for section in movement.segmentation.sections}
-    if SONATA & told.keys() and TERNARY & heard and not SONATA & heard:
-        yield "The descriptions tell of sonata form, but the chords suggest an opening, a middle and a return."
-    if "middle" in told and SONATA & heard and not TERNARY & heard:
-        yield "The descriptions tell of a middle section, but the chords suggest sonata form."
-    for label in told:
-        if not landmarks.sections(label):
-            yield f"The descriptions have {_a(label)}, but the chords do not set one apart."
-
-
-def _other_places(movement: Movement, rows: list[list[Sentence]], landmarks: Landmarks) -> Iterator[str]:
-    """For each part, the first bar or time in the prose that the chords give to another."""
-    ruler, reported = landmarks.ruler, set()
-    for placing, sentences in zip(movement.placings, rows, strict=True):
-        names = [name.partition(" ")[0] for name in stated("section", sentences)]
-        label = names[0] if movement.style == "song" and len(names) == 1 else placing.part
-        spans = landmarks.sections(label)
-        if placing.basis not in ("bars", "time") or not spans or label in reported:
-            continue
-        here, nearest = ruler.point(placing.start), min(spans, key=lambda span: abs(span[0] - placing.start))[0]
-        if (
-            ruler.snap(placing.start) in (nearest, ruler.step_after(nearest))
-            or ruler.step_after(placing.start) == nearest
-        ):
-            continue
-        if any(label in stated("part", [each]) and BEGINS.search(each.text) for each in sentences):
-            yield f"The descriptions start the {label} at {here}; the chords suggest {ruler.point(nearest)}."
-        elif not any(start <= placing.start < end for start, end in spans):
-            heard = ruler.piece.sections[placing.section].label
-            yield f"The descriptions put {here} in the {label}; the chords put it in the {heard}."
-        else:
-            continue
-        reported.add(label)
-
-
-def _a(noun: str) -> str:
-    return f"an {noun}" if noun.startswith(tuple("aeiou")) else f"a {noun}"

@@ -8,24 +8,34 @@ from ritornello.runtime import messages
 from ritornello.v1.common_pb2 import Problem
 from ritornello.v1.segmentation_pb2 import Chord, Section
 
+LONG_NAME = 24
 SMALL_WORDS = {"a", "an", "and", "by", "for", "from", "his", "her", "in", "of", "on", "the", "their", "to"}
 
 
 def source_names(paths: list[str]) -> list[str]:
-    """The file notes/band-notes.md is "Band Notes". Names that would be the same keep their folder, or get a number."""
-    steps = [re.findall(r"[^/\\]+", path.partition("?")[0]) or ["source"] for path in paths]
-    names = [_name(own, 1) for own in steps]
-    totals = Counter(names)
-    names = [_name(own, 2) if totals[name] > 1 else name for name, own in zip(names, steps, strict=True)]
+    """The file notes/band-notes.md is "Band Notes". Names that would be the same say more, or get a number."""
+    choices = [_ways_to_name(path) for path in paths]
+    names = [ways[0] for ways in choices]
+    for fuller in (1, 2):
+        totals = Counter(names)
+        names = [ways[fuller] if totals[name] > 1 else name for name, ways in zip(names, choices, strict=True)]
     totals = Counter(names)
     return [f"{name} {number}" if totals[name] > 1 else name for number, name in enumerate(names, 1)]
 
 
-def _name(steps: list[str], kept: int) -> str:
+def _ways_to_name(path: str) -> tuple[str, str, str]:
+    """The shortest first."""
+    steps = re.findall(r"[^/\\]+", path.partition("?")[0]) or [""]
+    name = _in_words(steps[-1])
     if steps[0] in ("http:", "https:") and steps[1:]:
         host = steps[1].rpartition("@")[2].removeprefix("www.")
-        return host if kept == 1 else f"{host}: {_name(steps[-1:], 1)}"
-    words = re.findall(r"[^-_\s]+", re.sub(r"\.[A-Za-z]{2,8}$", "", " ".join(steps[-kept:])))
+        return host, f"{host}: {name}", f"{host}: {name}"
+    short = re.sub(r"(?: (?:[a-z]+))* \S*$", "", name[:LONG_NAME])
+    return short if len(name) > LONG_NAME else name, name, _in_words(" ".join(steps[-2:]))
+
+
+def _in_words(file: str) -> str:
+    words = re.findall(r"[^-_\s]+", re.sub(r"\.[A-Za-z]{2,8}$", "", file))
     return titled(" ".join(word if word in SMALL_WORDS else titled(word) for word in words)) or "Source"
 
 

@@ -17,6 +17,9 @@ REASONS = {
     "theme": "by its theme", "part": "start of the part", "order": "estimated",
 }  # fmt: skip
 MOST_CHORDS = 16
+RUN_ON = 4
+"""The most sentences of a lone author that are read as one paragraph."""
+CERTAINTIES = ("", "rough", "likely", "stated")
 
 
 class Voice(NamedTuple):
@@ -88,9 +91,7 @@ class Outline:
         return list(zip(self.names, full, strict=True))
 
     def _chapters(self) -> list[Chapter]:
-        rows = zip(self.movement.placings, self.movement.alignment.rows, strict=True)
-        entries = [self._entry(placing, map(ref, row.sentences)) for placing, row in rows]
-        entries.sort(key=lambda entry: entry.placing.start)
+        entries = [self._entry(placing, sentences) for placing, sentences in _in_reading_order(self.movement)]
         sections = self.movement.segmentation.sections or self.movement.told_form
         names, starts = section_names(sections), [section.start for section in sections]
 
@@ -149,3 +150,29 @@ class Outline:
             Voice(source, self.names[source], {n: sources[source].sentences[n].text for _, n in own})
             for source, own in groupby(sorted(sentences), lambda sentence: sentence[0])
         ]
+
+
+def _in_reading_order(movement: Movement) -> list[tuple[Placing, list[Ref]]]:
+    """Rows at the same place are read as one, and so are the rows of an author who goes on alone."""
+    joined: list[tuple[Placing, list[Ref]]] = []
+    for placing, row in sorted(
+        zip(movement.placings, movement.alignment.rows, strict=True), key=lambda each: each[0].start
+    ):
+        sentences = list(map(ref, row.sentences))
+        before, said = joined[-1] if joined else (placing, [])
+        alone = len({source for source, _ in said + sentences}) == 1 and len(said + sentences) <= RUN_ON
+        runs_on = alone and placing.certainty in ("", "rough") and before.certainty != "stated"
+        if (
+            said
+            and (before.part, before.section) == (placing.part, placing.section)
+            and (before.start == placing.start or runs_on)
+        ):
+            surer = max(before, placing, key=lambda each: CERTAINTIES.index(each.certainty))
+            both = Placing(
+                start=before.start, end=max(before.end, placing.end), part=placing.part, section=placing.section
+            )
+            both.basis, both.certainty = surer.basis, surer.certainty
+            joined[-1] = both, said + sentences
+        else:
+            joined.append((placing, sentences))
+    return joined

@@ -2,7 +2,7 @@
 
 import { Recording } from "./recording.js";
 import { Synth } from "./synth.js";
-import { articleOf, during, mark, motion, movementOf, on, percent, reveal, say, spanOf } from "./work.js";
+import { articleOf, bring, during, mark, movementOf, on, percent, reveal, say, spanOf } from "./work.js";
 
 const sounds = new Map(); // By the id of the movement's article, which outlasts the article when a guide is corrected.
 let current = null;
@@ -45,8 +45,8 @@ function follow() {
   const among = (elements, selector) => elements.find((element) => element.matches(selector));
   const place = [among(heard, "[data-section]")?.title, among(heard, ".chord")?.parentNode.dataset.place];
   article.querySelector(".now").textContent = place.filter(Boolean).join(", ");
-  fresh.reverse().forEach(reveal);
-  if (!article.closest(".editing")) among(fresh.reverse(), ".row")?.scrollIntoView({ behavior: motion() });
+  fresh.toReversed().forEach(reveal);
+  if (!article.closest(".editing")) bring(among(fresh, ".row"));
 }
 
 function pick(input) {

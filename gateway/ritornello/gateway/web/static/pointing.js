@@ -1,6 +1,6 @@
 // Pointing at a sentence, a row, a section or a chord lights all that belongs with it.
 
-import { articleOf, during, mark, motion, on, percent, reveal, spanOf } from "./work.js";
+import { articleOf, bring, during, mark, motion, on, percent, reveal, spanOf } from "./work.js";
 
 const POINTED = ".row, .line, .section, .chord";
 let pointed = null;
@@ -80,5 +80,5 @@ on("click", ".section, .chord", (element) => {
   if (element.closest(".editing")) return;
   const [row] = during(articleOf(element), ".row", ...spanOf(element));
   row?.focus({ preventScroll: true });
-  row?.scrollIntoView({ behavior: motion() });
+  bring(row);
 });

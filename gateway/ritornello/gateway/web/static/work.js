@@ -58,6 +58,15 @@ export function reveal(element) {
   });
 }
 
+// Scroll the page until a row stands just under the deck, with room for its heading.
+export function bring(row) {
+  if (!row?.offsetParent) return;
+  const deck = articleOf(row).querySelector(".deck");
+  const { position, top } = getComputedStyle(deck);
+  const covered = parseFloat(top) + (position === "sticky" ? deck.offsetHeight : 0);
+  scrollBy({ top: row.getBoundingClientRect().top - covered - 72, behavior: motion() });
+}
+
 export function on(type, selector, handle) {
   document.addEventListener(
     type,
