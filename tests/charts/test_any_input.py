@@ -12,97 +12,15 @@ from ritornello.segmentation.charts import read_charts
 from ritornello.segmentation.charts.headings import sections_from_headings
 from ritornello.segmentation.harmony.harte import pitches
 
-PIECES = [
-    *[
-        "C",
-        "Am7",
-        "G/B",
-        "H",
-        "N.C.",
-        "Qx7",
-        "a",
-        "Sol",
-        "Fis",
-        "/E",
-        "|",
-        "|:",
-        ":|",
-        "%",
-        "%%",
-        ".",
-        "/",
-        "-",
-        "(",
-        ")",
-        "[",
-        "]",
-        "x2",
-        "x0",
-        "1.",
-        "2.",
-        "0",
-        "1.5",
-        "-3",
-        "1e9",
-        "0:04",
-        "3/4",
-        ",",
-        ";",
-        ":",
-        '"',
-    ],
-    *[
-        "[C]",
-        "[Chorus]",
-        "Verse",
-        "Chorus:",
-        "{soc}",
-        "{eoc}",
-        "{chorus}",
-        "{sog}",
-        "{eog}",
-        "{ns}",
-        "{start_of_abc}",
-        "{end_of_abc}",
-        "{flow:V1,C}",
-    ],
-    *[
-        "D.C.",
-        "Fine",
-        "Coda",
-        "Capo",
-        "Key:",
-        "Chords:",
-        "Order:",
-        "repeat",
-        "words",
-        "start",
-        "end",
-        "chord",
-        "bar",
-        "beat",
-        "duration",
-        "silence",
-    ],
-    *[" ", "\t", "\n", "\n", "\n", "\n\n", "# metre: 3/4"],
-]
+WORDS = """
+    C Am7 G/B H N.C. Qx7 a Sol Fis /E | |: :| % %% . / - ( ) [ ] x2 x0 1. 2. 0 1.5 -3 1e9 0:04 3/4 , ; : "
+    [C] [Chorus] Verse Chorus: {soc} {eoc} {chorus} {sog} {eog} {ns} {start_of_abc} {end_of_abc} {flow:V1,C}
+    D.C. Fine Coda Capo Key: Chords: Order: repeat words start end chord bar beat duration silence
+"""
+FIELDS = "annotations namespace data chord chords sections time duration start end value label"
+PIECES = [*WORDS.split(), " ", "\t", "\n", "\n", "\n\n", "# metre: 3/4"]
 TEXTS = st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from(["", " ", " ", "\n"])).map("".join), max_size=40)
-KEYS = st.sampled_from(
-    [
-        "annotations",
-        "namespace",
-        "data",
-        "chord",
-        "chords",
-        "sections",
-        "time",
-        "duration",
-        "start",
-        "end",
-        "value",
-        "label",
-    ]
-)
+KEYS = st.sampled_from(FIELDS.split())
 JSON = st.recursive(
     st.sampled_from([None, True, 0, 1.5, -1, 1e300, "C", "chord", "segment_open", ""]),
     lambda inner: st.lists(inner, max_size=4) | st.dictionaries(KEYS, inner, max_size=4),

@@ -52,44 +52,12 @@ SPELLINGS = {
     "N": "N.C. NC N n.c.",
     "X": "X",
 }
-WORDS = [
-    "m",
-    "-",
-    "maj",
-    "M",
-    "Δ",
-    "dim",
-    "ø",
-    "+",
-    "aug",
-    "sus",
-    "sus2",
-    "add9",
-    "add4",
-    "2",
-    "4",
-    "5",
-    "6",
-    "7",
-    "9",
-    "11",
-    "13",
-    "b5",
-    "#5",
-    "b9",
-    "#9",
-    "#11",
-    "b13",
-    "alt",
-    "no3",
-    "no5",
-    "(b9,#11)",
-]
+WORDS = "m - maj M Δ dim ø + aug sus sus2 add9 add4 2 4 5 6 7 9 11 13 b5 #5 b9 #9 #11 b13 alt no3 no5 (b9,#11)"
 NOTES = st.builds("{}{}".format, st.sampled_from("ABCDEFGH"), st.sampled_from(["", "#", "b"]))
 TYPED = st.builds(
     "{}{}{}".format,
     NOTES,
-    st.lists(st.sampled_from(WORDS), max_size=3).map("".join),
+    st.lists(st.sampled_from(WORDS.split()), max_size=3).map("".join),
     st.just("") | NOTES.map("/{}".format),
 )
 

@@ -21,6 +21,7 @@ CHARTS = {
     "lower case": ("c g am f\nbb f/a gm7 eb", "C G Am F Bb F/A Gm7 Eb"),
     "lower case over lyrics": ("c     g\ndown by the mill\nam    f\na wheel goes round\na\nround", "C G Am F A"),
     "small minors": ("C  a  d  G7\nwlazł kotek na płotek\ne  H7  fis", "C Am Dm G7 Em B7 F#m"),
+    "small minors beside Hm": ("G Hm e a D7", "G Bm Em Am D7"),
     "caps lock": ("C G AM F\nEM DM BB", "C G Am F Em Dm Bb"),
     "german": (
         "Strophe 1:\nF  B  C7\nAm Brunnen stand ein Baum\nRefrain:\nEs As H7 Fism\nEs war",
@@ -305,6 +306,8 @@ def test_each_song_of_a_file_has_its_own_result():
         b"name,age\nAda,36\nTom,41",
         b"0 10 intro\n10 20 verse\n20 30 A",
         b"def f(a):\n    return a[1] + b[i] + c[key]",
+        b"%PDF-1.7\nC G Am F",
+        b"{\\rtf1 C G\\\nAm F}",
         b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)),
     ],
 )

@@ -1,7 +1,7 @@
 """The user's own chart, with section headings put in and every other byte as it was."""
 
 import re
-from collections import Counter
+from itertools import groupby
 
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.v1.segmentation_pb2 import Section, Segmentation
@@ -30,25 +30,19 @@ def with_headings(original: bytes, *results: Segmentation) -> bytes:
 
 def _names(result: Segmentation) -> dict[int, list[str]]:
     """The names for each line. One that is played again, after a repeat sign, keeps those of its first time."""
-    verses = sum(section.label == "verse" for section in result.sections)
-    seen: Counter[str] = Counter()
+    taken = {0} | {section.line for section in result.sections if section.heading}
     names: dict[int, list[str]] = {}
-    labels: dict[int, set[str]] = {}
-    headed = {section.line for section in result.sections if section.heading}
-    previous = 0
-    for section in result.sections:
-        seen[section.label] += 1
-        fresh = section.line not in names or (section.line == previous and section.label not in labels[section.line])
-        if fresh and section.line and section.line not in headed:
-            names.setdefault(section.line, []).append(_name(section, seen["verse"] if verses > 1 else 0))
-            labels.setdefault(section.line, set()).add(section.label)
-        previous = section.line
+    for line, sections in groupby(result.sections, key=lambda section: section.line):
+        if line not in taken:
+            names.setdefault(line, list(dict.fromkeys(map(_name, sections))))
+    verses = [names[line] for line in sorted(names) if "Verse" in names[line]]
+    if len(verses) > 1 and not any(character.isdigit() for each in result.sections for character in each.heading):
+        for number, sharing in enumerate(verses, 1):
+            sharing[sharing.index("Verse")] = f"Verse {number}"
     return names
 
 
-def _name(section: Section, verse: int) -> str:
-    if section.label == "verse" and verse:
-        return f"Verse {verse}"
+def _name(section: Section) -> str:
     return {"prechorus": "Pre-chorus", "other": f"Part {section.letter}"}.get(section.label, section.label.capitalize())
 
 

@@ -13,7 +13,7 @@ from ritornello.v1.segmentation_pb2 import Segmentation
 
 WIDTH, LEFT, SPAN = 1000, 56, 912
 BAND_TOP, BAND_HEIGHT, ROOT_HEIGHT = 84, 56, 12
-FAINT, PALE, DEEP = "#6b7280", "#f1f2f5", "#23407a"
+FAINT, PALE, MINOR, DEEP = "#6b7280", "#f1f2f5", "#8a9cc4", "#23407a"
 MATRIX_CELLS = 456
 CONTEXT_CHORDS = 6
 """The matrix compares stretches of about this many chords."""
@@ -109,7 +109,7 @@ def _root_rows(result: Segmentation, roots: dict[int, str], top: int) -> Iterato
         if label in result.pitches:
             root = result.pitches[label].root
             minor = {(root + 3) % 12} == {(root + 3) % 12, (root + 4) % 12} & set(result.pitches[label].notes)
-            yield Box(x, tops[root], width, ROOT_HEIGHT - 2, "#8a9cc4" if minor else DEEP, tip=label)
+            yield Box(x, tops[root], width, ROOT_HEIGHT - 2, MINOR if minor else DEEP, tip=label)
         x += width
 
 
@@ -131,7 +131,10 @@ def _axis(result: Segmentation, top: int) -> Iterator[Shape]:
 
 def _legend(result: Segmentation, y: int) -> Iterator[Shape]:
     labels = dict.fromkeys(section.label for section in result.sections)
-    entries = [(label, section_colour(label)) for label in labels] + [("minor chord", "#8a9cc4"), ("other chord", DEEP)]
+    entries = [(label, section_colour(label)) for label in labels] + [
+        ("minor or diminished chord", MINOR),
+        ("other chord", DEEP),
+    ]
     x: float = LEFT
     for name, colour in entries:
         width = text_width(name, 12) + 34

@@ -13,12 +13,18 @@ from ritornello.segmentation.chart import Chart
 from ritornello.segmentation.charts import notation, plain
 from ritornello.segmentation.charts.timeline import assemble, no_chords, until_next
 
+DOCUMENT = (
+    rb"(?s)%PDF-|\{\\rtf|\xd0\xcf\x11\xe0"
+    rb"|PK\x03\x04.{26}(?:\[Content_Types]|_rels/|docProps/|xl/|word/|mimetype.{0,40}opendocument)"
+)
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u00ad\u200b\u200e\u200f\u2060\x1a"))
 
 
 def read_charts(content: bytes, unit: str = "") -> list[Chart | RitornelloError]:
     """A chart or an error for each piece in a file. `unit` is what a bare number means, seconds by default."""
     limits.FILE_BYTES.check(len(content))
+    if re.match(DOCUMENT, content):
+        raise no_chords("no chords found in this PDF or office document: save it as plain text or CSV")
     if notated := notation.recognise(content):
         return notation.read(content, notated)
     text = read_text(content)

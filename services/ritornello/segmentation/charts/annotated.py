@@ -14,6 +14,7 @@ from ritornello.segmentation.charts.headings import (
     name_sections,
     sections_from_headings,
 )
+from ritornello.segmentation.charts.tables.layout import find_table
 
 SECTION_WORDS = r"sections?|segments?|seg(?:lab)?|structure|form"
 CHORD_WORDS = r"chords?|chordlab|full"
@@ -79,7 +80,7 @@ def _table_sections(text: str) -> list[Section]:
     numbered = re.findall(r"(?m)^(\d+(?:\.\d+)?)[ \t,;]+(\d+(?:\.\d+)?)[ \t,;]+(-?\d+(?:\.0)?)$", text)
     if numbered:
         return [Section(float(start), float(end), name) for start, end, name in numbered]
-    if not (table := tables.find_table(text, lambda cell: fold_label(cell) != "other")):
+    if not (table := find_table(text, lambda cell: fold_label(cell) != "other")):
         return []
     letters = {row.line: table.cell(row, "letter") for row in table.body}
     return [Section(start, end, name, letters[line]) for start, end, name, line in tables.find_spans(table)[0]]

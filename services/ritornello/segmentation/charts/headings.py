@@ -12,10 +12,12 @@ from ritornello.segmentation.harmony.harte import NO_CHORD
 
 # The first label with a match wins: a "guitar intro" is an intro, and a "pre-chorus" no chorus.
 NAMES = {
-    "prechorus": r"pr[eé][- _]?(?:chorus|refrain|refr[aã]o|coro|estribillo|hook)|pre(?![- _]?[vi])|pc|build(?:[- ]?up)?|lift|climb",
+    "prechorus": r"pr[eé][- _]?(?:chorus|refrain|refr[aã]o|coro|estribillo|hook)|pre(?![- _]?[vi])|pc"
+    r"|build(?:[- ]?up)?|lift|climb",
     "transition": r"pre[- _]?verse|post[- _]?(?:chorus|verse)|trans(?:ition)?|turn[- ]?around|turn|link|modulation"
     r"|re[- ]?intro|key change",
-    "intro": r"(?:pre[- _]?)?intro(?:duction|dução|ducción|duzione)?|fade[- _]?in|vorspiel|prelude|opening|вступление",
+    "intro": r"(?:pre[- _]?)?intro(?:duction|dução|ducción|duzione)?|fade[- _]?in|vorspiel|prelude"
+    r"|opening|вступление",
     "outro": r"outro|coda|fade[- _]?out|ending|end|tag|schluss|nachspiel|finale?(?! \w)|postlude",
     "chorus": r"chorus|cho?r?|hook|coro|estribillo|refr[aã]o|ritornello|rit(?=\.?:)|refrein|refr[eé]n|refräng|припев",
     "refrain": r"refrain|refr?",

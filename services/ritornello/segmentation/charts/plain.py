@@ -1,5 +1,7 @@
 """The two commonest files in their clean forms: a .lab, and a list of chords. Anything else is passed over."""
 
+from itertools import pairwise
+
 from ritornello.runtime import limits
 from ritornello.segmentation.chart import Chart
 from ritornello.segmentation.charts.timeline import Row, assemble
@@ -18,7 +20,7 @@ def read_lab(text: str, unit: str) -> Chart | None:
     except ValueError:
         return None
     # Where most chords do not end as the next begins, the second column may be something else.
-    joined = sum(abs(row[1] - after[0]) < 0.05 for row, after in zip(rows, rows[1:], strict=False))
+    joined = sum(abs(row[1] - after[0]) < 0.05 for row, after in pairwise(rows))
     if 2 * joined < len(rows) or not all(map(to_harte, {row[2] for row in rows})):
         return None
     return assemble(rows, unit or "seconds", format="lab")

@@ -85,7 +85,7 @@ def _shouts_minors(texts: Collection[str]) -> bool:
 
 
 def _has_small_minors(texts: Collection[str]) -> bool:
-    """Whether `C G a F` has A minor, as in central Europe: then no chord spells its minor out."""
+    """Whether `C G a F` has A minor, as in central Europe. Then no chord but Hm spells its minor out."""
     labels = {text: to_harte(text) or "" for text in texts}
-    capitals = [text for text in texts if text[:1].isupper() and ":" in labels[text]]
-    return bool(capitals) and not any(":min" in label for label in labels.values())
+    capitals = any(text[:1].isupper() and ":" in label for text, label in labels.items())
+    return capitals and not any(":min" in label and text[0] != "H" for text, label in labels.items())

@@ -15,6 +15,7 @@ from ritornello.segmentation.charts.sheets.song import Song
 from ritornello.segmentation.charts.sheets.typed import TypedReader
 from ritornello.segmentation.charts.timeline import assemble, each_piece, no_chords
 
+MARKUP = r"\[/?(?:ch|tab)\]|</?(?:[biu]|pre|span)(?: [^<>\n]{0,200})?>"
 NEW_SONG = r"(?i)\s*\{\s*(?:ns|new_song)\b"
 TITLE = r"(?i)\s*(?:\{\s*(?:t|title)[:\s]|title:)"
 WORDS_FOR_A_CHORD = 100
@@ -24,7 +25,7 @@ WORDS_FOR_A_CHORD = 100
 def read(text: str) -> list[Chart | RitornelloError]:
     limits.CHART_CHARACTERS.check(len(text))
     limits.CHART_LINES.check(text.count("\n"))
-    lines = re.sub(r"\[/?(?:ch|tab)\]", "", text).split("\n")
+    lines = re.sub(MARKUP, "", text).split("\n")
     chordpro = any(re.match(DIRECTIVE, line[:200]) for line in lines if "{" in line)
     starts = _song_starts(lines)
     spans = zip(starts, [*starts[1:], len(lines)], strict=True)

@@ -156,10 +156,10 @@ def _in_stated_order(song: Song, sung: list[Stanza]) -> list[Stanza]:
     ordered = []
     for cue in song.order:
         spelt = re.sub(r"^[A-Za-z](?= ?\d*$)", lambda letter: ABBREVIATIONS.get(letter[0].lower(), letter[0]), cue.name)
-        if not (stanza := sources.by_name.get(_key(cue.name)) or sources.named(spelt)):
+        if not (source := sources.by_name.get(_key(cue.name)) or sources.named(spelt)):
             if sung and any(stanza.cue.name for stanza in sung):
                 message = f"the order names {cue.name[:40]!r}, which is not in the chart; it is read as written"
                 song.warn("order", message, song.order_line)
             return sung
-        ordered.append(replace(stanza, cue=Cue(stanza.cue.name or cue.name, cue.times)))
+        ordered.append(replace(source, cue=Cue(source.cue.name or cue.name, cue.times)))
     return ordered

@@ -46,7 +46,7 @@ class ChordProReader(TypedReader):
         """Words and chords, which a directive may follow on the same line."""
         words, brace, after = line.partition("{")
         if words.strip() or not brace:
-            super().take(number, re.sub(r"</?(?:[biu]|span[^<>]{0,80})>", "", words), comment=self.block == "tab")
+            super().take(number, words, comment=self.block == "tab")
         if brace and after.count("{") < 4 and re.match(DIRECTIVE, brace + after):
             self.take(number, brace + after)
 

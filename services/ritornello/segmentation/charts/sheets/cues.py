@@ -13,7 +13,8 @@ FILLER = r"an?|the|start of|final|last|first|second|third|\d(?:st|nd|rd|th|\.)|h
 NUMBER = r"\d\d?[a-d]?(?! ?(?:[x×]|times|bars))|(?-i:I{1,3}|IV|VI?)|one|two|three|four|five"
 NAME = (
     rf"(?i)(?:(?P<again>(?:(?:{AGAIN}):? ){{1,3}})|)(?P<name>(?:(?:(?:{FILLER}) ){{1,3}}{MAIN}|(?(again){MAIN}))"
-    rf"(?:(?:part|section|teil|verse|chorus|theme|(?:riff|solo|intro)(?= .:)) (?-i:[A-D])\d?(?=$|:| \(| x)|(?:part|section|teil)(?= \d)|[a-d][- ](?:part|section|teil)"
+    rf"(?:(?:part|section|teil|verse|chorus|theme|(?:riff|solo|intro)(?= .:)) (?-i:[A-D])\d?(?=$|:| \(| x)"
+    r"|(?:part|section|teil)(?= \d)|[a-d][- ](?:part|section|teil)"
     rf"|(?:{ANY})(?:(?: ?/ ?| )(?:{ANY})(?![^\W\d_]))?)(?: ?#?(?:{NUMBER}))?)(?![\w'’])"
 )
 LIKE = r"(?i)\b(?:as|like|over|of|see|on) (?:the |in )?(.{1,30})|\b(\w+(?: \d)?) (?:chords|progression)|= ?(.{1,30})"

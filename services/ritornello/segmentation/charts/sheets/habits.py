@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from ritornello.segmentation.charts.sheets.cues import LETTER_MARK
@@ -36,7 +37,7 @@ def observe(lines: Sequence[str]) -> Habits:
     def is_chord(word: str) -> bool:
         return in_any_dialect(word) and (solfege or not is_solfege(word))
 
-    spaced = sum(bool(line.strip()) and not below.strip() for line, below in zip(lines, lines[1:], strict=False))
+    spaced = sum(bool(line.strip()) and not below.strip() for line, below in pairwise(lines))
     lyrics = any(sum(word.isalpha() and not is_chord(word) for word in line) > 1 for line in words)
     return Habits(
         is_chord,

@@ -120,7 +120,7 @@ def _pieces(word: str, is_chord: IsChord) -> Iterator[Token]:
             if re.fullmatch(f"{HOLDS}*", part):
                 yield from (Token("hold", sign) for sign in part)
             else:
-                yield Token("chord" if is_chord(part) else "odd", part)
+                yield Token("chord" if is_chord(part) and part != "X" else "odd", part)
 
 
 def _is_also_word(chord: str) -> bool:

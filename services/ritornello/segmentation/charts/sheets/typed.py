@@ -30,10 +30,11 @@ FIELDS = {
     "metre": "time|time signature|metre|meter|takt",
     "order": "order|song order|form|structure|flow|sequence|arrangement|road ?map|ablauf",
     "legend": "chords?(?: used| needed| shapes| diagrams| list)?(?: in this song)?|akkorde|accords|acordes",
-    "other": "subtitle|artist|author|composer|by|words|music|album|tempo|bpm|tuning|stimmung|strum(?:ming)?(?: pattern)?"
-    "|pattern|difficulty|notes?|tabbed by|from|subject|date|ccli|copyright|style|feel|scale|strings",
+    "other": "subtitle|artist|author|composer|by|words|music|album|tempo|bpm|tuning|stimmung|scale|strings"
+    "|strum(?:ming)?(?: pattern)?|pattern|difficulty|notes?|tabbed by|from|subject|date|ccli|copyright|style|feel",
 }
 CAPO = r"(?i)(?<!da )(?<!no )\b(?:[ck]apo(?:daster|dastre|traste)?|cejilla)(?![a-z])(.{0,40})"
+KEY = r"(?i)\bkey(?: of|\s*[:=,;\t-]|(?= (?-i:[A-G])))(.{1,20})"
 COMMENT = r"\s*(?:--|//|#(?!\d)|;)\s"
 
 
@@ -75,8 +76,8 @@ class TypedReader:
         song, text = self.song, line.strip(cues.ORNAMENTS + "[]()").replace("**", "")
         if capo := re.search(CAPO, text):
             song.set_capo(capo[1])
-        if key := re.search(r"(?i)\bkey(?: of|\s*[:=,;\t-]|(?= (?-i:[A-G])))(.{1,20})", text):
-            song.set_key(key[1]) if not song.written else None
+        if key := not song.written and re.search(KEY, text):
+            song.set_key(key[1])
         for name, words in FIELDS.items():
             if field := re.match(rf"(?i)(?:{words})(?:\s*(?:[:=\t]|[-–] |[,;](?=\S))(.*)|$)", text):
                 value = (field[1] or "").strip(' \t,;"')
@@ -91,11 +92,12 @@ class TypedReader:
                 elif name == "legend":
                     self.in_legend = not value and self.habits.has_lyrics
                     self.legend.append((number, chord_line(value, self.habits.is_chord) or []))
-                song.set_metre(text) if name in ("metre", "key") or not song.written else None
+                if name == "metre" or not song.written:
+                    song.set_metre(text)
                 return True
         if not song.written and not chord_line(line, self.habits.is_chord):
             song.set_metre(text)
-        stated = bool(capo and (song.capo or not song.written)) or bool(key and song.key and not song.written)
+        stated = bool(capo and (song.capo or not song.written)) or bool(key and song.key)
         return stated and not cues.read_cues(line, self.habits.is_chord)
 
     def _take_heading(self, number: int, line: str) -> bool:
@@ -157,7 +159,7 @@ class TypedReader:
     def _take_words(self, number: int, words: str) -> None:
         """Lyrics, which a count or a few more chords may follow."""
         song = self.song
-        *_, tail = re.split(r"\t|   ", words)
+        tail = re.split(r"\t|   ", words)[-1].strip()
         trailing = chord_line(tail, self.habits.is_chord) if song.written and re.match(r"[(| ]*[A-H]", tail) else None
         if self._is_sung(tail) or any(token.kind == "odd" for token in trailing or ()):
             trailing = None
@@ -174,7 +176,8 @@ class TypedReader:
 
     def _inline(self, line: str) -> tuple[list[Token], str]:
         """The chords in brackets, and the words around them."""
-        is_chord, (opening, closing) = self.habits.is_chord, self.habits.brackets or "[]"
+        is_chord, brackets = self.habits.is_chord, self.habits.brackets or "[]"
+        opening, closing = brackets[0], brackets[1]
         parts = re.split(rf"\{opening}([^\{opening}\{closing}]{{0,80}})\{closing}", line)
         if len(parts) == 1 or not self.habits.brackets:
             return [], ""

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from ritornello.runtime.errors import Place, RitornelloError
-from ritornello.segmentation.charts.cells import Cells, time
 from ritornello.segmentation.charts.headings import fold_label
+from ritornello.segmentation.charts.tables.cells import Cells, time
 
 Columns = dict[str, int]
 """The column of each role that has one."""
@@ -38,6 +38,12 @@ def from_header(cells: Sequence[str]) -> Columns:
     if "time" in columns:
         columns.setdefault("start", columns.pop("time"))
     return columns if len(columns) > 1 or ("chord" in columns and len(cells) > 1) else {}
+
+
+def numbered_run(header: Sequence[str]) -> range:
+    """The columns of a run such as `Beat 1, Beat 2`, whose cells together are the chords of a row."""
+    numbered = [at for at, cell in enumerate(header) if re.fullmatch(r"(?i)(?:chord|beat|bar|measure) ?\d+", cell)]
+    return range(numbered[0], numbered[-1] + 1) if len(numbered) > 1 else range(0)
 
 
 def find_labels(rows: Sequence[Cells], is_label: Callable[[str], bool]) -> int:

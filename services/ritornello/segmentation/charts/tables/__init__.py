@@ -1,31 +1,17 @@
 """Chords in rows and columns: .lab, CSV, Audacity labels, Chordino's output and spreadsheets."""
 
 import re
-from collections.abc import Callable
-from itertools import accumulate, islice
-from typing import NamedTuple
+from itertools import accumulate
 
 from ritornello.runtime import limits
 from ritornello.runtime.errors import Notice, Place
 from ritornello.segmentation.chart import Bar, Chart, Heading
-from ritornello.segmentation.charts import columns
-from ritornello.segmentation.charts.cells import SEPARATORS, Cells, filled_lines, split, time
+from ritornello.segmentation.charts.tables.cells import Cells, time
+from ritornello.segmentation.charts.tables.layout import HOLD, SAMPLE, Table, find_table
 from ritornello.segmentation.charts.timeline import Row, assemble, spread, until_next
 from ritornello.segmentation.harmony.dialects import in_any_dialect
 
-SAMPLE = 60
-PREAMBLE = 12
 QUARTERS_IN_BAR = 4
-
-
-class Table(NamedTuple):
-    separator: str
-    header: Cells
-    roles: columns.Columns
-    body: list[Cells]
-
-    def cell(self, row: Cells, role: str) -> str:
-        return row.at(self.roles.get(role))
 
 
 def read(text: str, unit: str) -> Chart | None:
@@ -41,7 +27,8 @@ def read(text: str, unit: str) -> Chart | None:
     bars: dict[int, Bar] = {}
     for start, end, typed, line in spans:
         start, end, row = start * scale, end * scale, cells[line]
-        slots = _slots(typed) if typed not in ("", "%") or not rows else [rows[-1][2]]
+        slots = _slots(typed)
+        slots[0] = slots[0] or (rows[-1][2] if rows else "N")
         if counted == "positions":
             start, end = len(rows), len(rows) + len(slots)
         rows += spread(start, end, slots, line)
@@ -53,31 +40,6 @@ def read(text: str, unit: str) -> Chart | None:
     unit = {"milliseconds": "seconds", "bars": "quarters", "": unit or "seconds"}.get(counted, counted)
     format = "lab" if table.separator.isspace() else "csv"
     return assemble(rows, unit, warnings, format=format, headings=tuple(headings), bars=tuple(bars.values()))
-
-
-def find_table(text: str, is_label: Callable[[str], bool]) -> Table | None:
-    """The table under whichever separator makes the most sense of the first lines. Its labels have the role `chord`."""
-    lines = list(islice(filled_lines(text), limits.CHORDS.most + SAMPLE))
-    trials = [_trial(split(lines[:SAMPLE], separator), separator, is_label) for separator in SEPARATORS]
-    merit, table = max(trials, key=lambda trial: trial[0])
-    if not merit or not table.body:
-        return None
-    body = split((line for line in lines if line[0] >= table.body[0].line and line[1][0] != "#"), table.separator)
-    limits.CHORDS.check(len(body))
-    body = [row for row in body if row.cells != table.header.cells]
-    if not body:
-        return None
-    roles = dict(table.roles)
-    if not roles.keys() & {"start", "end", "duration", "bar", "beat"} and "chord" not in roles:
-        roles |= columns.find_times(body[:SAMPLE])
-    if "chord" not in roles:
-        named = "label" in roles and any(time(row.at(roles["label"])) is None for row in body)
-        roles["chord"] = roles["label"] if named else columns.find_labels(body[:SAMPLE], is_label)
-    if not table.roles:
-        roles |= columns.find_sections(body[:SAMPLE], roles["chord"])
-        if table.separator == " ":
-            body = [_rejoin(row, roles["chord"], is_label) for row in body]
-    return table._replace(roles=roles, body=body)
 
 
 def find_spans(table: Table) -> tuple[list[Row], list[Notice]]:
@@ -113,50 +75,6 @@ def find_spans(table: Table) -> tuple[list[Row], list[Notice]]:
         (start, following.get(line, start) if end is None else end, typed, line)
         for (start, _, typed, line), end in zip(spans, ends, strict=True)
     ], warnings
-
-
-def _trial(rows: list[Cells], separator: str, is_label: Callable[[str], bool]) -> tuple[float, Table]:
-    """How well rows that were split in one way serve as a table. 0 is not at all."""
-    merits = [_merit(row, is_label) for row in rows]
-    first = next((at for at, merit in enumerate(merits) if merit >= 1), len(rows) * (not any(merits[:1])))
-    while first > 0 and merits[first - 1]:
-        first -= 1
-    headers = [(columns.from_header(row.cells), at) for at, row in enumerate(rows[: min(first, PREAMBLE)])]
-    roles, at = max(headers, key=lambda header: (len(header[0]), header[1]), default=({}, 0))
-    body = rows[at + 1 :]
-    if roles and body and (separator != " " or len(rows[at].cells) == len(body[0].cells)):
-        table = Table(separator, rows[at], roles, body)
-        labelled = sum(is_label(table.cell(row, "chord" if "chord" in roles else "label")) for row in body)
-        if 2 * labelled > len(body) and not _is_grid(table, is_label):
-            return 2 * labelled + sum(merits), table
-        table = table._replace(body=rows[first:])
-    else:
-        table = Table(separator, Cells(0, []), {}, rows[first:])
-    timed = sum(map(bool, merits))
-    chords_above = any(row.cells and all(map(is_label, row.cells)) for row in rows[:first])
-    crowded = not table.roles and first > 0 and timed <= max(first // 2, 1)
-    if separator == "|" or chords_above or crowded or 2 * timed <= len(table.body):
-        return 0, table
-    return sum(merits) + len(table.roles), table
-
-
-def _merit(row: Cells, is_label: Callable[[str], bool]) -> float:
-    """At least 1 for times with a label, less for times with something else, and 0 for any other row."""
-    cells = [cell for cell in row.cells[:8] if cell]
-    timed = [time(cell) is not None for cell in cells]
-    if not any(timed[:2]) or all(timed) or any("|" in cell for cell in cells):
-        return 0
-    if not timed[0] and sum(timed) == 1 and "." not in cells[0] and (len(cells) > 2 or not is_label(cells[0])):
-        return 0
-    return 1 + sum(timed[:2]) / 10 if any(map(is_label, cells)) else 0.6 * timed[0]
-
-
-def _is_grid(table: Table, is_label: Callable[[str], bool]) -> bool:
-    """Whether untimed chords run on to the right of their column, a cell for each."""
-    if table.roles.keys() & {"start", "end", "duration", "beat"}:
-        return False
-    beside = table.roles.get("chord", table.roles.get("label", 0)) + 1
-    return 2 * sum(is_label(row.at(beside)) for row in table.body) > len(table.body)
 
 
 def _end(table: Table, start: float, row: Cells) -> float | None:
@@ -200,18 +118,11 @@ def _counted_in(table: Table) -> str:
     return next((unit for names, unit in units.items() if any(re.match(names, word) for word in words)), "")
 
 
-def _rejoin(row: Cells, column: int, is_label: Callable[[str], bool]) -> Cells:
-    """Spaces may have split one label, as in `A minor`, or a run of them."""
-    rest = " ".join(row.cells[column:])
-    whole = is_label(rest) and not any(time(cell) is not None for cell in row.cells[column + 1 :])
-    return Cells(row.line, [*row.cells[:column], rest]) if whole else row
-
-
 def _slots(cell: str) -> list[str]:
-    """The chords of a cell, which may hold several."""
-    words = re.split(r"[\s,;|]+(?:[-–] )?", cell)
-    return words if not in_any_dialect(cell) and all(map(in_any_dialect, words)) else [cell or "N"]
+    """The chords of a cell, which may hold several. An empty slot prolongs the chord before it."""
+    words = ["" if word in (HOLD, "%", "/", "-") else word for word in re.split(r"[\s,;|]+(?:[-–] (?=[A-H]))?", cell)]
+    return words if not in_any_dialect(cell) and all(map(in_any_dialect, filter(None, words))) else [cell]
 
 
 def _is_chords(cell: str) -> bool:
-    return bool(cell) and in_any_dialect(_slots(cell)[0])
+    return bool(cell) and any(map(in_any_dialect, _slots(cell)))

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -31,8 +32,18 @@ def split(lines: Iterable[tuple[int, str]], separator: str) -> list[Cells]:
 
 def time(cell: str) -> float | None:
     """The value of 1.5, 1,5, 1.5s or 0:01.5."""
-    text = cell.strip("[]()'").lower().replace("−", "-").removesuffix("sec").removesuffix("s").strip()
-    if re.fullmatch(r"\d{1,3}([ .,'\u202f])\d{3}(?!\1)[.,]\d+", text):
+    if not cell.lstrip("[(-−.,'")[:1].isdecimal():
+        return None
+    text = (
+        unicodedata.normalize("NFKC", cell)
+        .strip("[]()'")
+        .lower()
+        .replace("−", "-")
+        .removesuffix("sec")
+        .removesuffix("s")
+        .strip()
+    )
+    if re.fullmatch(r"\d{1,3}([ .,'])\d{3}(?!\1)[.,]\d+", text):
         text = re.sub(r"\D", "", text, count=1)
     if re.fullmatch(NUMBER, text):
         return float(text.replace(",", "."))
