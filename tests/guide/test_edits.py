@@ -83,8 +83,9 @@ def test_saved_work_opens_whole(guide_of, format):
     guide = edited(guide_of(ROWS), rename={"section": 0, "label": "</script> <!-- é"})
     guide.movements[0].recording.taps.add(position=112, seconds=61.5)
     content = formats_of(Guide)[format].write(guide)
-    assert saved.is_saved(content)
-    assert saved.open_guide(content) == guide
+    for resaved in (content, content.decode().replace("\n", "\r\n").encode("utf-16")):
+        assert saved.is_saved(resaved)
+        assert saved.open_guide(resaved) == guide
 
 
 @pytest.mark.parametrize(

@@ -94,10 +94,11 @@ def test_a_work_is_collected_from_books_movement_by_movement(gateway, shared_dat
 
 def test_the_command_writes_a_guide_and_exports_it_again(cli, server, examples, tmp_path):
     folder = shutil.copytree(examples / "k545", tmp_path / "notes")
-    making = ("guide", folder, "--chords", folder / "chords.txt", "--server", server.http, "-o")
+    making = ("guide", folder, "--server", server.http, "-o")
     assert [cli(*making, folder / "guide.html").returncode for _ in range(2)] == [0, 0]
     assert str(tmp_path) not in (folder / "guide.html").read_text(encoding="utf-8")
     work = json.loads(cli("guide", folder / "guide.html", "--format", "json").stdout)
     names = [source["name"] for source in work["movements"][0]["alignment"]["sources"]]
     assert names == ["listener.md", "programme-note.md", "teacher.md"]
+    assert len(work["movements"][0]["segmentation"]["bars"]) == 73
     assert "will not be overwritten" in cli(*making, folder / "teacher.md").stderr

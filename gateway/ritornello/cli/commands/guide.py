@@ -23,7 +23,7 @@ OPTIONS = ("style", "work", "movement", "title", "unit", "method")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help="descriptions: files, folders or URLs")
-    parser.add_argument("--chords", metavar="FILE", help="a chart or a score to put the sentences on")
+    parser.add_argument("--chords", metavar="FILE", help="a chart or a score (default: chords.* in a folder)")
     parser.add_argument("--style", choices=["song", "classical"], help="by default the prose decides")
     parser.add_argument("--work", metavar="NAME", help="first collect this work's passages from books or pages")
     parser.add_argument("--movement", type=int, choices=range(1, 100), metavar="N", help="the one the chords are of")
@@ -38,38 +38,51 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from ritornello.gateway.exports import format_for
-    from ritornello.gateway.guide import saved
 
+    sources, status = _read_sources(options)
+    if status and not sources:
+        return status
+    if options.output:
+        files.Inputs([*sources, *filter(None, [options.chords])]).protect(options.output)
+    opened = [file for file in sources.values() if _is_saved(file)]
+    guide = _reopened(opened[0], len(sources), options) if opened else _made(list(sources.values()), options)
+    by_suffix = SUFFIXES.get(Path(options.output).suffix.lower(), "html") if options.output else "markdown"
+    data = format_for(Guide, options.format or by_suffix).write(guide)
+    if os.isatty(1) and not options.output:
+        data = terminal.printable(data.decode()).encode()
+    files.write(data, options.output)
+    return max([status, *(terminal.report(warning) for warning in guide.warnings if not opened)])
+
+
+def _read_sources(options: argparse.Namespace) -> tuple[dict[str, File], int]:
+    """A folder of descriptions may also hold the chart, and a guide from an earlier run."""
+    paths = files.expand(options.sources)
+    charts = [path for path in paths if Path(path).stem.lower() == "chords" and path not in options.sources]
+    options.chords = options.chords or (charts[0] if len(charts) == 1 else None)
+    passed_over = {Path(path).resolve() for path in [*charts, options.chords] if path}
     sources, status = {}, 0
-    for path in files.expand(options.sources):
+    for path in paths:
         try:
             file = files.source(path)
         except RitornelloError as error:
             status = terminal.report(error)
             continue
-        # A folder of descriptions may also hold the chart, and a guide from an earlier run.
-        is_chart = options.chords and Path(path).resolve() == Path(options.chords).resolve()
-        if path in options.sources or not (is_chart or saved.is_saved(messages.content(file))):
+        if path in options.sources or not (Path(path).resolve() in passed_over or _is_saved(file)):
             sources[path] = file
-    if status and not sources:
-        return status
-    if options.output:
-        files.Inputs([*sources, *filter(None, [options.chords])]).protect(options.output)
-    opened = [file for file in sources.values() if saved.is_saved(messages.content(file))]
-    guide = _reopened(opened[0], len(sources), options) if opened else _made(list(sources.values()), options)
-    by_suffix = SUFFIXES.get(Path(options.output).suffix.lower(), "html") if options.output else "markdown"
-    data = format_for(Guide, options.format or by_suffix).write(guide)
-    files.write(
-        terminal.printable(data.decode()).encode() if os.isatty(1) and not options.output else data, options.output
-    )
-    return max([status, *(terminal.report(warning) for warning in guide.warnings if not opened)])
+    return sources, status
+
+
+def _is_saved(file: File) -> bool:
+    from ritornello.gateway.guide import saved
+
+    return saved.is_saved(messages.content(file))
 
 
 def _made(sources: list[File], options: argparse.Namespace) -> Guide:
     request = GuideRequest(sources=sources, **{name: getattr(options, name) for name in OPTIONS})
     # A guide is passed on to others, who need not learn where its files are kept.
     local = [file for file in request.sources if "://" not in file.name]
-    folder = os.path.commonpath([Path(file.name).absolute().parent for file in local] or ["/"])
+    folder = os.path.commonpath([Path(file.name).absolute().parent for file in local] or [Path.cwd()])
     for file in local:
         file.name = Path(file.name).absolute().relative_to(folder).as_posix()
     if options.chords:

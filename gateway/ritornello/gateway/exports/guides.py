@@ -21,7 +21,8 @@ def to_markdown(guide: Guide) -> bytes:
 
 def to_captions(guide: Guide) -> bytes:
     """Movements follow one another, unless they were tapped in the same recording."""
-    cues, offset, previous = [], 0.0, Movement()
+    cues: list[tuple[float, float, str]] = []
+    offset, previous = 0.0, Movement()
     for movement in guide.movements:
         recording = movement.recording
         if not (recording.taps and recording.name == previous.recording.name):

@@ -12,7 +12,7 @@ from ritornello.gateway.guide.choosing import WANTED
 from ritornello.gateway.guide.form import lay_out
 from ritornello.gateway.guide.prose import style_of
 from ritornello.gateway.guide.rows import regroup_song
-from ritornello.gateway.guide.saved import FORMAT_VERSION, STYLES
+from ritornello.gateway.guide.saved import FORMAT_VERSION, STYLES, UNTITLED, is_saved
 from ritornello.runtime import messages
 from ritornello.runtime.errors import Code, Notice, RitornelloError, choose
 from ritornello.v1.alignment_pb2 import Alignment, AlignRequest
@@ -34,6 +34,9 @@ def make_guide(request: GuideRequest, gateway: Services) -> Guide:
     styles = [choose("style", request.style, STYLES)] if request.style else STYLES
     if not request.sources and not request.HasField("chords"):
         raise RitornelloError("a guide needs at least one description of the music", Code.INVALID_OPTION)
+    for file in request.sources:
+        if is_saved(messages.content(file)):
+            raise RitornelloError("this is a saved guide, not a description; open it instead").within(file.name)
     guide = Guide(format_version=FORMAT_VERSION)
     with ThreadPoolExecutor(1) as pool:
         # The prose has not yet decided the style, so the chords are read in each that it may choose.
@@ -126,4 +129,4 @@ def _own_title(guide: Guide) -> str:
     uses = Counter(word for own in words.values() for word in own)
     headings.sort(key=lambda heading: -sum(uses[word] for word in words[heading]) / (len(words[heading]) or 1))
     titles = [movement.segmentation.title for movement in guide.movements]
-    return next(filter(None, titles + headings), "Listening guide")
+    return next(filter(None, titles + headings), UNTITLED)

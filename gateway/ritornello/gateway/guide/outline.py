@@ -72,13 +72,16 @@ class Outline:
     def summary(self) -> list[str]:
         """Such as "C major", "73 bars" and "3 sources"."""
         piece, count = self.movement.segmentation, len(self.names)
-        facts = [signed(piece.key), piece.capo and f"capo {piece.capo}"]
+        facts = [signed(piece.key), f"capo {piece.capo}" if piece.capo else ""]
         if self.ruler and piece.bars:
             facts.append(f"{max(self.ruler.bar_numbers)} bars")
         elif self.ruler and piece.unit == "seconds":
             facts.append(minutes(self.ruler.end))
-        facts += [piece.chords_inferred and "chords worked out from the notes", count > 1 and f"{count} sources"]
-        return [fact for fact in facts if isinstance(fact, str) and fact]
+        if piece.chords_inferred:
+            facts.append("chords worked out from the notes")
+        if count > 1:
+            facts.append(f"{count} sources")
+        return list(filter(None, facts))
 
     def citations(self) -> list[tuple[str, str]]:
         """Each source's short name, and its full name with the place of what was collected from it."""

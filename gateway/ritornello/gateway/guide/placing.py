@@ -1,5 +1,6 @@
 """Puts rows on the music: the heaviest set of pins that keeps their order holds, and the rest are spread between."""
 
+from bisect import bisect_left, bisect_right
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -41,12 +42,12 @@ def place(offered: list[list[Pin]], ruler: Ruler) -> list[Placing]:
 
 def _held(offered: list[list[Pin]], ruler: Ruler) -> list[list[Pin]]:
     """The pins under the best path that never goes back (Viterbi)."""
-    edges = np.unique([ruler.start, *(edge for pins in offered for pin in pins for edge in (pin.start, pin.end))])
+    edges = sorted({ruler.start, *(edge for pins in offered for pin in pins for edge in (pin.start, pin.end))})
     edges = edges[:: -(-len(edges) // CELLS)]
     cells = np.arange(len(edges), dtype=np.int16)
 
     def covered(pin: Pin) -> range:
-        return range(max(edges.searchsorted(pin.start, "right") - 1, 0), edges.searchsorted(pin.end))
+        return range(max(bisect_right(edges, pin.start) - 1, 0), bisect_left(edges, pin.end))
 
     best = np.zeros(len(edges))
     came_from = []

@@ -10,12 +10,13 @@ from ritornello.gateway.guide.form import lay_out
 from ritornello.gateway.guide.prose import ref
 from ritornello.gateway.json_form import from_json
 from ritornello.runtime import limits
-from ritornello.runtime.errors import RitornelloError
+from ritornello.runtime.errors import Place, RitornelloError
 from ritornello.runtime.text import decode
 from ritornello.v1.alignment_pb2 import Alignment, SentenceRef
 from ritornello.v1.guide_pb2 import Guide, Movement
 
 FORMAT_VERSION = 1
+UNTITLED = "Listening guide"
 STYLES = ("song", "classical")
 FARTHEST = 1e9
 MOST_TAPS = 1_000
@@ -24,7 +25,8 @@ EMBEDDED = re.compile(r'<script type="application/json" id="work">([^<]*)</scrip
 
 
 def is_saved(content: bytes) -> bool:
-    return b'id="work">{' in content or (b'"format_version"' in content and b'"movements"' in content)
+    narrow = content.replace(b"\0", b"")  # As from UTF-16.
+    return b'json" id="work">{' in narrow or (b'"format_version"' in narrow and b'"movements"' in narrow)
 
 
 def open_guide(content: bytes) -> Guide:
@@ -34,7 +36,10 @@ def open_guide(content: bytes) -> Guide:
     text = embedded[1] if embedded else text
     try:
         version = orjson.loads(text)["format_version"]
-    except (orjson.JSONDecodeError, KeyError, TypeError):
+    except (orjson.JSONDecodeError, KeyError, TypeError) as error:
+        if isinstance(error, orjson.JSONDecodeError) and is_saved(content):
+            place = Place(line=0 if embedded else error.lineno)
+            raise RitornelloError(f"the saved guide is damaged: {error.msg}", place=place) from None
         raise RitornelloError("this is not a saved guide; open a .json or .html file that Ritornello wrote") from None
     _check_version(version)
     return restore(from_json(text, Guide()))
@@ -43,6 +48,7 @@ def open_guide(content: bytes) -> Guide:
 def restore(guide: Guide) -> Guide:
     """Check a guide that comes from outside, and work out afresh all that follows from the rest."""
     check(guide)
+    guide.title = guide.title or UNTITLED
     for movement in guide.movements:
         lay_out(movement)
     return guide
@@ -66,7 +72,7 @@ def exists(alignment: Alignment, reference: SentenceRef) -> bool:
 
 def _check_version(version: object) -> None:
     if version != FORMAT_VERSION:
-        found = str(version)[:20]
+        found = repr(version)[:20]
         raise RitornelloError(f"the guide was saved in format {found}, and this Ritornello reads {FORMAT_VERSION}")
 
 
