@@ -1,0 +1,6 @@
+"""Speed, memory and load, beside the peers. docs/benchmarks.md has the command and the figures."""
+
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))  # For the helpers that start real servers.
