@@ -1,4 +1,4 @@
-"""Check TorchServe's predictor against ONNX Runtime, and time it: `python benchmarks/cuda.py [--device cpu]`.
+"""Check TorchServe's predictor against ONNX Runtime, and time it: `python benchmarks/gpu.py [--device cpu]`.
 
 Needs no data: the songs are made from a seed, of the length of real ones.
 """
