@@ -4,7 +4,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from ritornello.gateway.exports.guides import FORMATS
-from ritornello.gateway.guide.names import source_names
+from ritornello.gateway.guide.names import chord_name, source_names
+from ritornello.v1.segmentation_pb2 import Chord
 
 ROWS = ["exposition; bars=1-4", "exposition; bars=14", "development", "recapitulation"]
 
@@ -27,6 +28,13 @@ def test_every_sentence_is_there_under_its_source(guide_of, format):
 
 def test_a_section_that_nobody_describes_is_listed(guide_of):
     assert "## Development\n\nBars 29–41" in written(guide_of(["exposition", "recapitulation"]), "markdown")
+
+
+def test_a_doubled_chorus_is_one_chapter(guide_of):
+    form = [("verse", 4), ("chorus", 4), ("verse", 4), ("chorus", 4), ("chorus", 4)]
+    text = written(guide_of(["; section=chorus last"], form, style="song"), "markdown")
+    assert re.findall("## (.*)", text) == ["Verse 1", "Chorus 1", "Verse 2", "Chorus 2–3", "Sources"]
+    assert "**Bars 13–20**" in text
 
 
 def test_an_author_who_goes_on_alone_is_read_as_a_paragraph(guide_of):
@@ -78,3 +86,12 @@ def test_sources_get_short_distinct_names():
         "Goepp Symphonies of a Later Time",
         "How to Listen to Music",
     ]
+
+
+def test_harte_is_spelt_as_musicians_read_it():
+    names = {
+        "C:maj": "C", "Eb:min7/b3": "E♭m7/G♭", "D:7/3": "D7/F♯", "B:hdim7": "Bm7♭5", "Bb:maj/5": "B♭/F",
+        "F#:maj(9)/3": "F♯(9)/A♯", "G:1/1": "G1", "N": "N.C.", "X": "?",
+    }  # fmt: skip
+    assert {label: chord_name(Chord(label=label)) for label in names} == names
+    assert chord_name(Chord(label="B:maj", typed="H")) == "H"

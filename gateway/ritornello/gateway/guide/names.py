@@ -8,6 +8,9 @@ from ritornello.runtime import messages
 from ritornello.v1.common_pb2 import Problem
 from ritornello.v1.segmentation_pb2 import Chord, Section
 
+LETTERS = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
+HARTE = re.compile(r"([A-G][b#]*)(?::(\w*)(\([^)]*\))?)?(?:/([b#]*)([0-9]{1,2}))?")
+QUALITIES = {"maj": "", "maj6": "6", "hdim7": "m7b5", "minmaj7": "m(maj7)"}
 LONG_NAME = 24
 SMALL_WORDS = {"a", "an", "and", "by", "for", "from", "his", "her", "in", "of", "on", "the", "their", "to"}
 
@@ -60,7 +63,22 @@ def described(problem: Problem) -> str:
 
 
 def chord_name(chord: Chord) -> str:
-    return "N.C." if chord.label == "N" else signed(chord.typed or chord.label)
+    """As it was typed, unless that was in Harte, which few listeners read."""
+    harte = HARTE.fullmatch(chord.label)
+    if not harte or (chord.typed and ":" not in chord.typed):
+        return {"N": "N.C.", "X": signed(chord.typed) or "?"}.get(chord.label) or signed(chord.typed or chord.label)
+    root, quality, extras, signs, degree = harte.groups("")
+    bass = f"/{_note_above(root, signs, int(degree))}" if degree and signs + degree != "1" else ""
+    quality = QUALITIES.get(quality, quality.replace("min", "m"))
+    return signed(root + quality + extras.replace("*", "no") + bass)
+
+
+def _note_above(root: str, signs: str, degree: int) -> str:
+    letters, steps = list(LETTERS), (degree - 1) % 7
+    letter = letters[(letters.index(root[0]) + steps) % 7]
+    shift = (root[1:] + signs).count("#") - (root[1:] + signs).count("b")
+    sharps = (LETTERS[root[0]] + LETTERS[letters[steps]] + shift - LETTERS[letter] + 6) % 12 - 6
+    return letter + "#" * sharps + "b" * -sharps
 
 
 def signed(name: str) -> str:

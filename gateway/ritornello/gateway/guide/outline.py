@@ -109,13 +109,19 @@ class Outline:
             chapters.append(Chapter(label, title, own[0].placing.start, end, entries=own))
         if not self.ruler:
             return chapters
-        spoken = {entry.placing.section for entry in entries}
+        spoken = {
+            index for entry in entries for index in self.ruler.sections_in(entry.placing.start, entry.placing.end)
+        }
         for index, section in enumerate(sections):
             if index not in spoken:
                 chords = self._chords(section.start, section.end)
                 chapters.append(Chapter(section.label, names[index], section.start, section.end, chords=chords))
         chapters.sort(key=lambda chapter: chapter.start)
         self._fill_out(chapters, self.ruler)
+        for chapter in chapters:
+            covered = self.ruler.sections_in(chapter.start, chapter.end)
+            if len(covered) > 1 and all(sections[index].label == chapter.label != "other" for index in covered):
+                chapter.title = f"{names[covered[0]]}–{names[covered[-1]].rpartition(' ')[2]}"
         return chapters
 
     def _fill_out(self, chapters: list[Chapter], ruler: Ruler) -> None:

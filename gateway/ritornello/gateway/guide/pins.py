@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from ritornello.gateway.guide.names import LETTERS
 from ritornello.gateway.guide.prose import stated
 from ritornello.gateway.guide.ruler import Ruler
 from ritornello.v1.alignment_pb2 import Sentence
@@ -25,7 +26,6 @@ KIN = {
     "intro": "introduction", "introduction": "intro", "outro": "coda", "coda": "outro",
 }  # fmt: skip
 """What the chords may call a part, if they do not call it by its name."""
-LETTERS = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
 DEGREES = {
     "tonic": (0, ""), "dominant": (7, ""), "subdominant": (5, ""),
     "relative major": (3, "major"), "relative minor": (9, "minor"),
@@ -77,13 +77,13 @@ class Landmarks:
         """The sections that "chorus", "chorus 2" or "chorus last" can mean. A doubled one may be counted once."""
         label, _, which = name.partition(" ")
         spans = self.sections(label)
-        if not which:
-            return spans
         runs = self._runs.get(label) or self._runs.get(KIN.get(label, ""), [])
         counts = [spans, runs] if label == "verse" else [runs, spans]
+        if not which:
+            return counts[0]
         number = int(which) if re.fullmatch("[1-9][0-9]{0,3}", which) else 0
         found = [each[number - 1] for each in counts if each and number <= len(each)]
-        return list({start: (start, end) for start, end in found}.values())
+        return found[:1] + [span for span in found[1:] if span[0] != found[0][0]]
 
     def _bars(self, values: list[str]) -> Iterator[Pin]:
         found = (re.fullmatch(r"([0-9]{1,6})(?:-([0-9]{1,6}))?", value) for value in values)

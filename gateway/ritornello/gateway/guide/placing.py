@@ -110,7 +110,7 @@ def _spread(windows: list[Window], ruler: Ruler) -> list[float]:
 
 def _placing(start: float, following: float, window: Window, ruler: Ruler) -> Placing:
     section, pin = ruler.section_at(start), window.pin
-    end = min(following, ruler.piece.sections[section].end)
+    end = min(following, pin.end if pin and pin.kind == "section" else ruler.piece.sections[section].end)
     if pin and window.exact and pin.closed:
         end = pin.end
     if pin and (start == window.start or pin.kind == "section"):

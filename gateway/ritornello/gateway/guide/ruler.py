@@ -32,6 +32,9 @@ class Ruler:
         index = bisect_right(self.steps, position)
         return self.steps[index] if index < len(self.steps) else self.end
 
+    def sections_in(self, start: float, end: float) -> range:
+        return range(self.section_at(start), bisect_left(self.section_starts, end))
+
     def chords_in(self, start: float, end: float) -> range:
         return range(_last_up_to(self.chord_starts, start), bisect_left(self.chord_starts, end))
 
