@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
@@ -162,26 +163,25 @@ class Outline:
 
 
 def _in_reading_order(movement: Movement) -> list[tuple[Placing, list[Ref]]]:
-    """Rows at the same place are read as one, and so are the rows of an author who goes on alone."""
     joined: list[tuple[Placing, list[Ref]]] = []
-    for placing, row in sorted(
-        zip(movement.placings, movement.alignment.rows, strict=True), key=lambda each: each[0].start
-    ):
+    rows = zip(movement.placings, movement.alignment.rows, strict=True)
+    for placing, row in sorted(rows, key=lambda each: each[0].start):
         sentences = list(map(ref, row.sentences))
-        before, said = joined[-1] if joined else (placing, [])
-        alone = len({source for source, _ in said + sentences}) == 1 and len(said + sentences) <= RUN_ON
-        runs_on = alone and placing.certainty in ("", "rough") and before.certainty != "stated"
-        if (
-            said
-            and (before.part, before.section) == (placing.part, placing.section)
-            and (before.start == placing.start or runs_on)
-        ):
-            surer = max(before, placing, key=lambda each: CERTAINTIES.index(each.certainty))
-            both = Placing(
-                start=before.start, end=max(before.end, placing.end), part=placing.part, section=placing.section
-            )
-            both.basis, both.certainty = surer.basis, surer.certainty
-            joined[-1] = both, said + sentences
+        if joined and _runs_on(*joined[-1], placing, sentences):
+            before, said = joined[-1]
+            both = copy(max(before, placing, key=lambda each: CERTAINTIES.index(each.certainty)))
+            both.start, both.end = before.start, max(before.end, placing.end)
+            said += sentences
+            joined[-1] = both, said
         else:
             joined.append((placing, sentences))
     return joined
+
+
+def _runs_on(before: Placing, said: list[Ref], placing: Placing, sentences: list[Ref]) -> bool:
+    """Rows at the same place are read as one, and so are the rows of an author who goes on alone."""
+    if (before.part, before.section) != (placing.part, placing.section):
+        return False
+    alone = len(said) + len(sentences) <= RUN_ON and len({source for source, _ in said + sentences}) == 1
+    vague = placing.certainty in ("", "rough") and before.certainty != "stated"
+    return before.start == placing.start or (alone and vague)
