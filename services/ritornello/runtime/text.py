@@ -1,15 +1,18 @@
 """Bytes to text."""
 
-import chardet
+import re
+
+from turbohtml.detect import detect
 
 from ritornello.runtime.errors import RitornelloError
 
-ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+SAMPLE = 2048
 
 
 def decode(content: bytes) -> str:
-    """The text of a file, with every line ending as a line feed."""
-    encoding = chardet.detect(content, include_encodings=ENCODINGS, max_bytes=len(content) + 1)["encoding"]
-    if encoding is None:
+    """The text of a file, decoded as a browser would, with every line ending as a line feed."""
+    text = content.decode(detect(content).codec or "utf-8", errors="replace").removeprefix("\ufeff")
+    if 50 * len(CONTROL.findall(text, 0, SAMPLE)) > min(len(text), SAMPLE):
         raise RitornelloError("this is a binary file, in no format that Ritornello reads")
-    return content.decode(encoding, errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
