@@ -2,7 +2,7 @@ apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: alignment
-  labels: {app.kubernetes.io/component: server}
+  labels: {app.kubernetes.io/name: alignment, app.kubernetes.io/component: server}
 spec:
   selector:
     matchLabels: {app.kubernetes.io/name: alignment}
