@@ -9,10 +9,13 @@ from ritornello.runtime.errors import Place, RitornelloError
 from ritornello.runtime.text import decode
 from ritornello.segmentation.chart import SONATA_LABELS, SONG_LABELS, TERNARY_LABELS, Chart, Section
 from ritornello.segmentation.charts import chart_from_rows, read_charts
-from ritornello.segmentation.charts.annotated import read_annotated
-from ritornello.segmentation.charts.headings import fold_label
+from ritornello.segmentation.charts.annotated import annotated_files
+from ritornello.segmentation.charts.headings import fold_classical, fold_label
 
 KNOWN_LABELS = {*SONG_LABELS, *SONATA_LABELS, *TERNARY_LABELS}
+IN_SONGS = {"introduction": "intro", "coda": "outro"}
+FORMS = {*SONATA_LABELS, *TERNARY_LABELS} - set(IN_SONGS)
+"""The labels that only a classical movement has."""
 SAVED = (".jsonl", ".json")
 
 
@@ -31,7 +34,7 @@ def read_pieces(paths: Sequence[Path], *, annotated: bool = True) -> list[Piece]
         if not path.exists():
             raise RitornelloError("no such file or folder", place=Place(str(path)))
         files = sorted(file for file in path.rglob("[!.]*") if file.is_file()) if path.is_dir() else [path]
-        found = [piece for file in files if file.suffix.lower() in SAVED for piece in read_saved(file)]
+        found = [piece for file in files if file.suffix.lower() in SAVED for piece in _saved(file)]
         others = [file for file in files if file.suffix.lower() not in SAVED]
         if not annotated:
             found += [piece for file in others for piece in _chords_only(file)]
@@ -52,7 +55,7 @@ def in_split(pieces: Sequence[Piece], split: str) -> list[Piece]:
     return chosen
 
 
-def read_saved(file: Path) -> Iterator[Piece]:
+def _saved(file: Path) -> Iterator[Piece]:
     """One JSON object or an object a line, each a song, a result of `segment`, or a guide with its movements."""
     text, position, line = decode(file.read_bytes()).rstrip(), 0, 1
     while position < len(text):
@@ -71,7 +74,15 @@ def read_saved(file: Path) -> Iterator[Piece]:
         line += text.count("\n", start, position)
 
 
-def sections_of(rows: Sequence[Any]) -> list[Section]:
+def folded(name: str) -> str:
+    """Our label for a name such as "Verse 2" or "Recap"."""
+    if name.lower() in KNOWN_LABELS:
+        return name.lower()
+    label = fold_label(name)
+    return fold_classical(name) or label if label == "other" else label
+
+
+def _sections(rows: Sequence[Any]) -> list[Section]:
     """From lists or objects of start, end, label and perhaps letter."""
     sections = []
     for row in rows:
@@ -79,14 +90,16 @@ def sections_of(rows: Sequence[Any]) -> list[Section]:
         if not 0 <= end - start < float("inf"):
             raise ValueError(row)
         if end > start:
-            sections.append(Section(start, end, label if label in KNOWN_LABELS else fold_label(label), letter))
-    return sorted(sections)
+            sections.append(Section(start, end, folded(label), letter))
+    if any(section.label in FORMS for section in sections):
+        return sorted(sections)
+    return sorted(section._replace(label=IN_SONGS.get(section.label, section.label)) for section in sections)
 
 
 def _piece(song: dict[str, Any], name: str) -> Piece:
     chart = chart_from_rows([_fields(row)[:3] for row in song["chords"]], song.get("unit", ""))
     name = str(song.get("id") or song.get("name") or name)
-    return Piece(name, chart, sections_of(song.get("sections", [])), str(song.get("split", "")))
+    return Piece(name, chart, _sections(song.get("sections", [])), str(song.get("split", "")))
 
 
 def _fields(row: Any) -> tuple[float, float, str, str]:
@@ -98,12 +111,15 @@ def _fields(row: Any) -> tuple[float, float, str, str]:
 
 def _annotated(path: Path, required: bool) -> list[Piece]:
     try:
-        pairs = read_annotated(path)
+        found = annotated_files(path)
     except RitornelloError as error:
         if required or error.place.file != str(path):
             raise
         return []
-    return [Piece(chart.title or path.stem, chart, sections) for chart, sections in pairs]
+    folder = path if path.is_dir() else path.parent
+    return [
+        Piece(file.relative_to(folder).with_suffix("").as_posix(), chart, sections) for file, chart, sections in found
+    ]
 
 
 def _chords_only(file: Path) -> list[Piece]:

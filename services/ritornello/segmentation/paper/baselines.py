@@ -53,7 +53,9 @@ def _random(chart: Chart) -> Openings:
     count = len(chart.chords)
     draw = random.Random(" ".join(chord.label for chord in chart.chords))
     firsts = [0, *sorted(draw.sample(range(1, count), draw.randrange(min(count, len(TEMPLATE)))))]
-    return [(first, label, label) for first, label in zip(firsts, draw.choices(SONG_LABELS, k=len(firsts)), strict=True)]
+    return [
+        (first, label, label) for first, label in zip(firsts, draw.choices(SONG_LABELS, k=len(firsts)), strict=True)
+    ]
 
 
 def _template(chart: Chart) -> Openings:

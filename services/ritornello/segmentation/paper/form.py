@@ -36,7 +36,9 @@ def _longest_repeat(symbols: np.ndarray) -> tuple[int, list[int]]:
 
     def repeats(length: int) -> np.ndarray:
         rank, shift = ranks[length.bit_length() - 1], length - 2 ** (length.bit_length() - 1)
-        _, first, run = np.unique(rank[: len(rank) - shift] << 32 | rank[shift:], return_index=True, return_inverse=True)
+        _, first, run = np.unique(
+            rank[: len(rank) - shift] << 32 | rank[shift:], return_index=True, return_inverse=True
+        )
         again = np.flatnonzero(np.arange(len(run)) >= first[run] + length)
         return np.flatnonzero(run == run[again[0]]) if len(again) else again
 

@@ -24,7 +24,9 @@ class StackedMethod:
     def load(cls, name: str, models: Path | None, network: Network | None) -> "StackedMethod":
         manifest, network = open_model(name, models, network)
         learnt_on = manifest.parameters["embeddings"]
-        return cls(network, [_embedding(kind, learnt_on[kind], models, name) for kind in learnt_on], manifest.fingerprint)
+        return cls(
+            network, [_embedding(kind, learnt_on[kind], models, name) for kind in learnt_on], manifest.fingerprint
+        )
 
     def segment(self, charts: Sequence[Chart]) -> list[list[Section]]:
         lengths = [len(chart.chords) for chart in charts]
@@ -51,6 +53,12 @@ def _sections(chords: Sequence[Chord], chances: np.ndarray) -> list[Section]:
     labels, best = chances.argmax(1), chances.max(1)
     starts = np.flatnonzero(np.diff(labels, prepend=-1))
     return [
-        Section(chords[start].start, chords[stop - 1].end, SONG_LABELS[labels[start]], letter, round(float(best[start:stop].mean()), 3))
+        Section(
+            chords[start].start,
+            chords[stop - 1].end,
+            SONG_LABELS[labels[start]],
+            letter,
+            round(float(best[start:stop].mean()), 3),
+        )
         for start, stop, letter in zip(starts, [*starts[1:], len(chords)], letters(labels[starts]), strict=True)
     ]

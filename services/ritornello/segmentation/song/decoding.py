@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ritornello.segmentation.chart import SONG_LABELS
+from ritornello.segmentation.song.timing import nearest
 
 # The columns of the network's output.
 LABELS = slice(0, len(SONG_LABELS))
@@ -19,7 +20,7 @@ _FAINTEST, _EAGERNESS = -3.5, 1.0
 _USUAL_LEAST_BARS = 4
 _REACH = 48
 """The most openings considered that one section can span."""
-_AGREEMENT = 8
+_AGREEMENT = 6
 _SECTIONS_AT_ONCE = 40
 
 
@@ -42,9 +43,10 @@ class Calibration(NamedTuple):
 
 
 def decode(output: np.ndarray, bars: np.ndarray, may_open: np.ndarray) -> list[Span]:
-    """`bars` is the length of each step, and `may_open` says where a section is allowed to start."""
+    """`bars` is the length of each step, and `may_open` has the steps at which a section can start."""
     bars = np.maximum(bars, 1e-6)[:, None]
-    opens = np.where(may_open, output[:, OPENS], -np.inf)
+    opens = np.full(len(output), -np.inf)
+    np.logaddexp.at(opens, may_open[nearest(may_open - 0.1, np.arange(len(output)))], output[:, OPENS])
     evidence = np.hstack([softmax(output[:, LABELS]), _unit(output[:, MATERIAL]), _unit(output[:, ROLE])])
     totals = np.cumsum(np.vstack([np.zeros(evidence.shape[1]), evidence * bars]), 0)
     edges = _edges(opens, totals[:, LABELS])
@@ -87,7 +89,7 @@ def _edges(opens: np.ndarray, totals: np.ndarray) -> list[int]:
 
 
 def _labels(chances: np.ndarray, roles: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """The likeliest labels, changed where that keeps together the sections that play one role, or parts those that don't.
+    """The likeliest labels, changed where that keeps together sections of one role, or parts others.
 
     The network is often surer that two sections have the same name than of what it is.
     """

@@ -1,4 +1,4 @@
-"""One row of numbers for each step. `networks.modules.ReturnsLSTM` says which columns it reads, and how."""
+"""One row of numbers for each step. `networks.likeness` names the columns that it reads apart."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ _HALF_BARS = (np.arange(-16, 16) + 0.5) / 2
 
 
 def features(steps: Steps, *, phrases: bool = False, detune: int = 0) -> np.ndarray:
-    """[steps, columns]. For training, `phrases` marks a song whose names were guessed, and `detune` mistakes the key."""
+    """[steps, columns]. In training, `phrases` marks a song with guessed names, and `detune` mistakes the key."""
     edges, count = steps.edges - steps.edges[0], len(steps.codes)
     starts, durations, total = edges[:-1], np.maximum(np.diff(edges), 1e-3), max(edges[-1], 1e-3)
     codes = chords.transposed(chords.in_c(steps.codes, durations), detune)

@@ -25,12 +25,9 @@ class Steps(NamedTuple):
         return Steps(edges - edges[0], self.codes[steps], self.stated[steps], self.bar, self.timed)
 
 
-def pace(times: np.ndarray, unit: str) -> float:
-    """The seconds in one unit. Times on a scale that no song has, such as milliseconds, are brought to the usual one."""
-    if unit == "positions":
-        return USUAL_BAR
-    seconds, usual = 1 if unit == "seconds" else USUAL_BAR / 4, max(round(float(np.median(np.diff(times))), 6), 1e-6)
-    return seconds if 0.05 < usual * seconds < 64 else USUAL_BAR / usual
+def merged(edges: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    changes = np.append(True, labels[1:] != labels[:-1])
+    return edges[np.append(changes, True)], labels[changes]
 
 
 def cut(edges: np.ndarray, codes: np.ndarray, *, timed: bool, bar: float = 0.0) -> Steps:

@@ -1,0 +1,63 @@
+"""Score a segmentation method, or another tool's output, on annotated pieces.
+
+PIECES are JSON rows, saved guides, or folders of annotated chord files. The measures are mir_eval's.
+"""
+
+import argparse
+import json
+from pathlib import Path
+from typing import Any
+
+from ritornello.cli import terminal
+from ritornello.runtime.errors import Code, RitornelloError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("pieces", nargs="+", type=Path, metavar="PIECES", help="files or folders")
+    scored = parser.add_mutually_exclusive_group()
+    scored.add_argument("--method", default="", metavar="NAME")
+    scored.add_argument("--estimates", type=Path, metavar="FOLDER", help="another tool's sections, a file a piece")
+    parser.add_argument("--style", default="song", choices=("song", "classical"))
+    parser.add_argument("--model", type=Path, metavar="FOLDER", help="use the models that `ritornello train` wrote")
+    parser.add_argument("--split", default="test", help="for rows that name one: test (default), val, train or all")
+    parser.add_argument(
+        "--view",
+        default="bars",
+        choices=("bars", "changes", "sequence", "noisy"),
+        help="the rows as they are (default), with equal neighbours merged, without times, or as a recogniser's",
+    )
+    parser.add_argument("--name", default="label", choices=("label", "letter"), help="what to compare")
+    parser.add_argument("--format", default="text", choices=("text", "json"))
+
+
+def run(options: argparse.Namespace) -> None:
+    from ritornello.segmentation import classical, methods
+    from ritornello.segmentation.corpus import in_split, read_pieces
+    from ritornello.segmentation.evaluation.estimates import read_estimates
+    from ritornello.segmentation.evaluation.scoring import score
+    from ritornello.segmentation.evaluation.views import viewed
+
+    if options.style == "classical" and options.method not in ("", methods.DEFAULT):
+        raise RitornelloError("--method is for songs; the classical style has one method", Code.INVALID_OPTION)
+    if options.model and not options.model.is_dir():
+        raise RitornelloError(f"no folder of models at {options.model}", Code.MODEL_MISSING)
+    pieces = [viewed(piece, options.view) for piece in in_split(read_pieces(options.pieces), options.split)]
+    if options.estimates:
+        found = iter(read_estimates(options.estimates, pieces))
+    else:
+        method = (
+            classical.load(options.model)
+            if options.style == "classical"
+            else methods.load(options.method, options.model)
+        )
+        found = (method.segment([piece.chart])[0] for piece in pieces)
+    scores = score(terminal.progress(zip(pieces, found, strict=True), len(pieces), "scoring"), options.name)
+    print(json.dumps(scores) if options.format == "json" else _table(scores))
+
+
+def _table(scores: dict[str, Any]) -> str:
+    lines = [f"{name:<20}{value}" for name, value in scores.items() if name != "calibration"]
+    if bands := scores.get("calibration"):
+        lines += ["", "sections  confidence  right"]
+        lines += ["{sections:>8}  {confidence:>10.2f}  {right:>5.2f}".format(**band) for band in bands]
+    return "\n".join(lines)

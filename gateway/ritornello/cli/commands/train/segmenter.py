@@ -1,0 +1,33 @@
+"""Train a song segmenter on annotated songs.
+
+SONGS are JSON rows, saved guides or results, or folders of annotated chord files. The default method starts from
+the shipped model, so a few songs are enough. Use the result with `--model FOLDER`.
+"""
+
+import argparse
+
+from ritornello.cli import chord_training
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    chord_training.add_options(parser)
+    parser.add_argument("--method", default="", metavar="NAME", help="default, or one of the paper's LSTMs")
+    parser.add_argument("--from-scratch", action="store_true", help="do not start from the shipped model")
+
+
+def run(options: argparse.Namespace) -> None:
+    from ritornello.runtime.errors import choose
+    from ritornello.segmentation.corpus import read_pieces
+    from ritornello.segmentation.methods import NETWORKS
+
+    name, pieces = choose("method", options.method, NETWORKS), read_pieces(options.songs)
+    more = ["--method", name, *["--from-scratch"] * options.from_scratch]
+
+    from ritornello.segmentation.training.segmenter import train_segmenter
+
+    training = chord_training.run_of(options, "segmenter", more)
+    manifest = train_segmenter(name, pieces, training, from_scratch=options.from_scratch)
+    print(f"wrote {options.output / name}")
+    if scores := manifest.scores.get("val"):
+        figures = "pairwise F {pairwise_f}, label accuracy {label_accuracy}, boundary F {boundary_f}"
+        print(f"on {scores['songs']} songs held out: {figures.format(**scores)}")

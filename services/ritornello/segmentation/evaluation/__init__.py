@@ -1,0 +1,1 @@
+"""Scoring sections against annotations."""

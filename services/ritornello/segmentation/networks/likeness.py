@@ -1,0 +1,107 @@
+"""The part of the default network that works on pairs of steps. Tensors over pairs are [B, T, channels, T]."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+# The columns of `song.features`.
+ROOT, CHROMA, LEAP = slice(0, 12), slice(12, 24), slice(24, 36)
+SILENT, LOG_BARS, CHANGES, THIRDS = slice(36, 37), slice(37, 38), slice(39, 40), slice(53, 55)
+DESCRIPTION, BAR, SOUNDING = slice(0, 61), slice(61, 62), slice(62, 94)
+
+_SPANS = (8, 4, 4, 4, 4, 8)
+"""In half-bars, from eight bars before a step to eight bars after it."""
+_COMPARISONS, _KINDS, _PEAKS = 23, 16, 64
+
+
+class Likeness(nn.Module):
+    """Learns, from fixed comparisons of the music around two steps, where each step should attend."""
+
+    def __init__(self, heads: int) -> None:
+        super().__init__()
+        self.kinds, self.scores = nn.Linear(_COMPARISONS, _KINDS, bias=False), nn.Linear(_KINDS, heads, bias=False)
+        self.width = 2 * _KINDS + heads + _PEAKS
+
+    def forward(self, rows: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
+        """The attention [B, heads, T, T], and a summary [B, T, width] of what each step is like. `real` is [B, T]."""
+        rows = rows * real[..., None]
+        alike, by_time = _alike(rows), _by_time(rows, real)
+        by_step = _along_diagonals(alike, 4)
+        comparisons = [alike, *by_step, *_by_motion(rows), *by_time, *_distances(rows), by_step[4] * by_step[4]]
+        # The factors let these few weights keep pace with the rest in training.
+        kinds = _mixed(3 * self.kinds.weight, torch.stack(comparisons, 2)).relu_()
+        scores = _mixed(4 * self.scores.weight, kinds) + (1e4 * (real - 1))[:, None, None]
+
+        every = torch.ones_like(alike[0])
+        sides = torch.stack([every.tril(-1), every.triu(1)], 1) * real[:, None, None]
+        before_and_after = (kinds @ sides.transpose(2, 3) / 8).log1p().flatten(2)
+        ahead, behind = torch.stack([*by_step[2::2], by_time[4]], 2), torch.stack([*by_step[3::2], by_time[1]], 2)
+        peaks = _peaks(ahead, behind, every.tril(-3) * real[..., None])
+        summary = torch.cat([before_and_after, scores.max(3)[0] / 4, peaks], 2)
+        return scores.softmax(3).transpose(1, 2).contiguous(), summary
+
+
+def take(rows: Tensor, places: Tensor) -> Tensor:
+    """`rows[b, places[b]]` for each song b."""
+    first = torch.arange(rows.shape[0], device=rows.device).view(-1, *[1] * (places.dim() - 1)) * rows.shape[1]
+    return F.embedding(places + first, rows.flatten(0, 1))
+
+
+def _alike(rows: Tensor) -> Tensor:
+    """Near 1 for the same chord at the same length."""
+    cosines = _gram(F.normalize(torch.cat([rows[..., ROOT], rows[..., CHROMA], rows[..., SILENT]], 2), dim=2))
+    log_bars = rows[..., LOG_BARS]
+    return cosines * cosines * cosines * (-0.5 * (log_bars - log_bars.transpose(1, 2)).abs()).exp()
+
+
+def _by_motion(rows: Tensor) -> list[Tensor]:
+    """Root movements still match when a passage returns in another key."""
+    cosines = _gram(F.normalize(torch.cat([rows[..., LEAP], rows[..., THIRDS] / 2, rows[..., CHANGES] / 2], 2), dim=2))
+    return _along_diagonals(cosines * cosines, 3)[-2:]
+
+
+def _by_time(rows: Tensor, real: Tensor) -> list[Tensor]:
+    """Half-bar by half-bar, which holds when one statement has more chords than another."""
+    tones = rows[..., CHROMA] + rows[..., ROOT]
+    tones = F.normalize(torch.cat([tones - tones.mean(2, keepdim=True), rows[..., SILENT]], 2), dim=2)
+    sounding = rows[..., SOUNDING] + 1
+    sounding = (sounding * (sounding <= real.sum(1)[:, None, None])).long()
+    spans = sounding.split(_SPANS, 2)
+    tones = F.pad(tones, (0, 0, 1, 0))  # What sounds outside the song.
+    return [_gram(take(tones, span).flatten(2) / size**0.5) for span, size in zip(spans, _SPANS, strict=True)]
+
+
+def _distances(rows: Tensor) -> list[Tensor]:
+    """Which comes first, how near, whether a multiple of four bars apart, whether the same step, and a constant."""
+    bar = rows[..., BAR]
+    lag, phase = bar - bar.transpose(1, 2), bar * (torch.pi / 2)
+    near = 1 / (1 + lag.abs() / 8)
+    in_phase = _gram(torch.cat([phase.cos(), phase.sin()], 2))
+    return [lag.sign(), near, in_phase * near, (lag == 0).to(rows.dtype), torch.ones_like(lag)]
+
+
+def _along_diagonals(alike: Tensor, doublings: int) -> list[Tensor]:
+    """By turns, the means over the 2, 4, 8… steps from each pair, and over as many before it."""
+    means = []
+    for doubling in range(doublings):
+        reach = 2**doubling
+        alike = (alike + F.pad(alike, (0, reach, 0, reach))[:, reach:, reach:]) * 0.5
+        means += [alike, F.pad(alike, (2 * reach, 0, 2 * reach, 0))[:, : -2 * reach, : -2 * reach]]
+    return means
+
+
+def _peaks(ahead: Tensor, behind: Tensor, earlier: Tensor) -> Tensor:
+    """The best matches earlier and later in the song, also of those that begin or end here, and how they change."""
+    gain = ahead - behind
+    matches = torch.cat([ahead, behind, ahead * gain, -behind * gain], 2) * earlier[:, :, None]
+    peaks = torch.cat([matches.amax(3), matches.amax(1).transpose(1, 2)], 2)  # Likeness is symmetric.
+    return torch.cat([2 * peaks - 1, 4 * (peaks - F.pad(peaks, (0, 0, 1, 0))[:, :-1])], 2)
+
+
+def _mixed(weights: Tensor, pairs: Tensor) -> Tensor:
+    """A linear layer over the channels."""
+    return weights.expand(*pairs.shape[:2], -1, -1) @ pairs
+
+
+def _gram(vectors: Tensor) -> Tensor:
+    return vectors @ vectors.transpose(1, 2)

@@ -1,0 +1,1 @@
+"""Learning segmenters and chord embeddings from annotated songs."""
