@@ -52,6 +52,44 @@ def test_midi_metres_pickup_and_markers(read):
     assert labels(chart) == ["C:maj"] * 5
 
 
+def waltz(pickup):
+    """A bass and two chords in each bar."""
+    bars = [
+        (pickup + 3 * bar + beat, 1 if beat else 3, pitch, 0)
+        for bar, chord in enumerate(CADENCE * 4)
+        for beat in range(3)
+        for pitch in (chord[1:] if beat else chord[:1])
+    ]
+    return bars, (0, mido.MetaMessage("time_signature", numerator=3))
+
+
+@pytest.mark.parametrize("pickup", [0, 0.5, 1])
+def test_unmarked_pickup_is_found(read, pickup):
+    notes, metre = waltz(pickup)
+    [chart] = read(midi([(0, pickup, 67, 0)] * bool(pickup) + notes, metre))
+    assert [bar for bar in chart.bars if bar.number][:2] == [(pickup, 1), (pickup + 3, 2)]
+    assert ("inferred_pickup" in [warning.code for warning in chart.warnings]) == bool(pickup)
+
+
+def test_music_with_drums_keeps_the_bars_of_its_file(read):
+    notes, metre = waltz(1)
+    [chart] = read(midi([(0, 1, 67, 0), (0, 1, 36, 9), *notes], metre))
+    assert chart.bars[:2] == ((0, 1), (3, 2))
+
+
+def test_pickup_padded_with_rests_is_bar_0(read):
+    notes, metre = waltz(3)
+    [chart] = read(midi([(2, 1, 67, 0), *notes], metre))
+    assert chart.bars[:2] == ((0, 0), (3, 1))
+
+
+def test_unknown_chunk_and_impossible_key_are_passed_over(read):
+    content = midi(blocks(CADENCE), (0, mido.MetaMessage("key_signature", key="G")))
+    odd = content.replace(b"MTrk", b"XFIH\0\0\0\2abMTrk").replace(b"\x59\2\1\0", b"\x59\2\1\xff")
+    assert (read(content)[0].key, read(odd)[0].key) == ("G major", "")
+    assert labels(*read(odd)) == labels(*read(content))
+
+
 def test_free_playing_gets_a_warning(read):
     [chart] = read(midi(blocks(CADENCE * 8, length=1.137)))
     assert "free_timing" in [warning.code for warning in chart.warnings]

@@ -91,9 +91,61 @@ def test_signs_marks_and_key(read):
 
 def test_da_capo_after_a_trio_plays_the_minuet_alone(read):
     bar = harmony("C") + WHOLE
-    waltz = "<attributes><time><beats>3</beats><beat-type>4</beat-type></time></attributes>"
-    [chart] = read(score(bar, waltz + bar, direction("Trio") + bar, direction("Menuetto da capo") + bar, bar + CLOSE))
+    [chart] = read(score(bar, WALTZ + bar, direction("Trio") + bar, direction("Menuetto da capo") + bar, bar + CLOSE))
     assert [bar.number for bar in chart.bars][-3:] == [4, 5, 2]
+
+
+def barline(style):
+    return f"<barline><bar-style>{style}</bar-style></barline>"
+
+
+FINAL = barline("light-heavy")
+WALTZ = "<attributes><time><beats>3</beats><beat-type>4</beat-type></time></attributes>"
+
+
+@pytest.mark.parametrize(
+    ("ending", "opening", "number", "pieces"),
+    [
+        (FINAL, direction("Andante"), 3, 2),
+        (FINAL, "", 1, 2),
+        ("", WALTZ, 1, 2),
+        ("", direction("II. Adagio"), 3, 2),
+        (CLOSE, direction("Sarabande"), 3, 2),
+        (CLOSE, WALTZ + direction("Presto"), 3, 2),
+        (CLOSE, direction("Presto"), 3, 1),
+        (FINAL, WALTZ, 3, 1),
+        (FINAL, direction("Trio"), 1, 1),
+        (FINAL, direction("Menuetto II"), 1, 1),
+        (FINAL, direction("Var. 1") + direction("Adagio"), 1, 1),
+        (direction("Fine") + FINAL, direction("Andante"), 3, 1),
+        (barline("light-light"), WALTZ + direction("Allegro"), 3, 1),
+        ("", WALTZ + direction("Allegro"), 3, 1),
+    ],
+)
+def test_where_a_movement_begins(read, ending, opening, number, pieces):
+    content = score(WHOLE, WHOLE + ending, opening + WHOLE, WHOLE).replace('number="3"', f'number="{number}"')
+    assert len(read(content)) == pieces
+
+
+def test_each_movement_has_its_own_title_key_bars_notes_and_jumps(read):
+    def key(sharps):
+        return f"<attributes><key><fifths>{sharps}</fifths><mode>major</mode></key></attributes>"
+
+    low = WHOLE.replace(">C<", ">F<")
+    first, second = read(
+        score(key(0) + WHOLE, WHOLE + FINAL, key(-1) + direction("Largo") + low, low + direction("D.C."))
+    )
+    assert (first.title, first.key, rows(first)) == ("Ländler: Movement 1", "C major", [(0, "C:maj"), (4, "C:maj")])
+    assert (second.title, second.key) == ("Ländler: Largo", "F major")
+    assert [bar.number for bar in second.bars] == [1, 2, 1, 2]
+    assert {chord.label for chord in second.chords} == {"F:maj"}
+
+
+def test_quartet_with_no_final_bar_lines(corpus):
+    from ritornello.segmentation.charts.notation import musicxml
+
+    movements = [piece() for piece in musicxml.read((corpus / "beethoven/opus18no4.mxl").read_bytes())]
+    assert [movement.key for movement in movements] == ["C minor", "C major", "C minor", "C minor"]
 
 
 def test_concert_pitch_part_gives_the_chords(read):

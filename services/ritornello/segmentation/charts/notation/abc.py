@@ -14,6 +14,7 @@ from ritornello.segmentation.charts.notation.abc_voice import Voice
 from ritornello.segmentation.charts.notation.score import Piece, Score, number_measures
 
 FIELD = re.compile(r"([A-Za-z+]):(?![|:])(.*)")
+LONGEST_FIELD = 500
 LENGTH = r"\d{0,9}(?:/{1,6}\d{0,9})?"
 TOKEN = re.compile(
     rf"""(?x) (?P<note>(?:\^\^?|__?|=)?[A-Ga-g][,']{{0,6}}{LENGTH}) | "(?P<quote>[^"]*)"
@@ -73,7 +74,7 @@ class _Tune:
         self._declared: dict[str, str] = {}
         self._parts: list[tuple[str, int]] = []
         self._order = ""
-        self._in_body = False
+        self._in_body = self._begun = False
         self._tokens = 0
 
     def read(self, lines: list[Line]) -> Score:
@@ -92,7 +93,7 @@ class _Tune:
         return self._score
 
     def _read_field(self, name: str, value: str) -> None:
-        voice = self._voice
+        voice, value = self._voice, value[:LONGEST_FIELD]
         if name == "T":
             self._score.title = self._score.title or abc_fields.text(value)
         elif name == "M":
@@ -115,7 +116,7 @@ class _Tune:
         if key:
             self._voice.signature = key[2]
         _set_clef(self._voice, value)
-        if key and not any(voice.measures or voice.time for voice in self._voices.values()):
+        if key and not self._begun:
             self._score.key, self._score.signature = key[:2]
         self._start_body()
 
@@ -183,6 +184,7 @@ class _Tune:
                     voice.overlay()
                 case "sign":
                     voice.direct("segno" if value == "S" else "coda")
+            self._begun = self._begun or voice.time > 0
 
     def _merge_voices(self) -> None:
         """The first voice has the say on each bar's length and signs; chords and notes come from any."""

@@ -60,7 +60,7 @@ def text(value: str) -> str:
         return LIGATURES.get(code) or unicodedata.normalize("NFC", code[1] + ACCENTS[code[0]])
 
     escapes = rf"\\(u(?![dD][89a-fA-F])[0-9a-fA-F]{{4}}|{'|'.join(LIGATURES)}|[{''.join(ACCENTS)}][A-Za-z])"
-    return html.unescape(re.sub(escapes, unescape, value[:500]))
+    return html.unescape(re.sub(escapes, unescape, value))
 
 
 def chord(quoted: str, held: str) -> str | None:

@@ -15,6 +15,7 @@ from ritornello.segmentation.charts.timeline import stated_key
 from ritornello.segmentation.harmony.spelling import to_harte
 
 LINK = r"""(?<=")irealb(?:ook)?://[^"]*|(?<=')irealb(?:ook)?://[^'\n]*|irealb(?:ook)?://[^"\n]*"""
+ENTITY = r"&#?\w{1,32};"
 SCRAMBLED = "1r34LbKcu7"
 BAR_CHARACTERS = 40
 BLOCK = 50
@@ -33,7 +34,7 @@ def read(content: bytes) -> Iterator[Piece]:
     text, line, counted, seen = decode(content), 1, 0, set()
     for link in re.finditer(LINK, text):
         line, counted = line + text.count("\n", counted, link.start()), link.start()
-        songs = unquote(html.unescape(link[0])).partition("://")[2]
+        songs = unquote(re.sub(ENTITY, lambda entity: html.unescape(entity[0]), link[0])).partition("://")[2]
         if songs not in seen:
             seen.add(songs)
             yield from _read_link(songs.split("="), line)

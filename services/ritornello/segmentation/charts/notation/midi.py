@@ -13,6 +13,7 @@ import mido
 from ritornello.runtime import limits
 from ritornello.runtime.calls import checkpoint
 from ritornello.runtime.errors import RitornelloError
+from ritornello.segmentation.charts.notation.pickup import Sound, find_pickup
 from ritornello.segmentation.charts.notation.score import (
     NEGLIGIBLE,
     Measure,
@@ -28,10 +29,9 @@ FIRST_UNPITCHED_PROGRAM = 115
 GRID, OFF_GRID, MOST_OFF_GRID = 24, 0.01, 0.4
 """Written music starts its notes on a grid of so many steps to the quarter. Free playing misses it half the time."""
 ENDLESS_NUMBER = rb"(?<![\x80-\xff])[\x80-\xff]{2000}"
+UNUSABLE = rb"(?s)\xff(?:\x59(?=\x02(?![\x00-\x07\xf9-\xff][\x00\x01]))|\x54(?=\x05))"
+"""A key signature that names no key, or a SMPTE offset. mido refuses a whole file for a bad one."""
 DAMAGE = (OSError, EOFError, ValueError, LookupError, TypeError, mido.KeySignatureError)
-
-Sound = tuple[float, float, int]
-"""Start, end and pitch."""
 
 
 def read(content: bytes) -> Iterator[Piece]:
@@ -39,7 +39,7 @@ def read(content: bytes) -> Iterator[Piece]:
     try:
         if re.search(ENDLESS_NUMBER, content):
             raise ValueError("a number in it has no end")
-        file = mido.MidiFile(file=io.BytesIO(content[content.find(b"MThd") :]), clip=True)
+        file = mido.MidiFile(file=io.BytesIO(re.sub(UNUSABLE, b"\xff\x01", b"".join(_chunks(content)))), clip=True)
     except DAMAGE as error:
         raise RitornelloError(f"this MIDI file is damaged ({str(error) or 'it ends early'}); export it again") from None
     if file.ticks_per_beat <= 0:
@@ -48,11 +48,22 @@ def read(content: bytes) -> Iterator[Piece]:
         yield partial(_score, tracks, file.ticks_per_beat)
 
 
+def _chunks(content: bytes) -> Iterator[bytes]:
+    """The header and the tracks. The standard has a reader pass over any other chunk."""
+    start = max(0, content.find(b"MThd"))
+    while start < len(content):
+        stop = start + 8 + int.from_bytes(content[start + 4 : start + 8])
+        if content.startswith((b"MThd", b"MTrk"), start):
+            yield content[start:stop]
+        start = stop
+
+
 def _score(tracks: list[mido.MidiTrack], ticks: int) -> Score:
     score = Score(title=_text(tracks[0].name) if tracks else "")
     sounds: list[Sound] = []
     metres: dict[float, Metre] = {}
     markers: list[tuple[float, str]] = []
+    drummed = False
     for track in tracks:
         checkpoint()
         limits.QUARTERS.check(sum(message.time for message in track) // ticks)
@@ -61,23 +72,41 @@ def _score(tracks: list[mido.MidiTrack], ticks: int) -> Score:
         for time, message in zip(times, track, strict=True):
             if message.type == "time_signature" and message.numerator and message.denominator <= 64:
                 metres[time] = Metre(message.numerator, message.denominator)
-            elif message.type == "marker":
+            elif message.type == "note_on":
+                drummed |= message.channel == DRUM_CHANNEL
+            elif message.type == "marker" and _text(message.text):
                 markers.append((time, _text(message.text)))
             elif message.type == "key_signature" and not time and message.key != "C":  # C is what programs start with.
                 score.key = message.key.removesuffix("m") + (" minor" if message.key.endswith("m") else " major")
     end = max((end for _, end, _ in sounds), default=0.0)
     limits.NOTES.check(len(sounds))
+    if sum(_off_grid(start) for start, _, _ in sounds) > MOST_OFF_GRID * len(sounds):
+        score.warn("free_timing", "the notes do not follow the file's beat, so its bars may not be those of the music")
+    elif sounds and not drummed:  # Music with drums was made in a sequencer, on its bars.
+        _mark_pickup(score, sounds, metres)
     starts = _lay_bars(score, metres, end)
+    if len(starts) > 1 and score.measures[0].number and starts[1] / 2 <= min(sounds)[0] < starts[1]:
+        for measure in score.measures:  # The pickup is padded with rests.
+            measure.number -= 1
     for start, stop, pitch in sounds:
         index = bisect_right(starts, start) - 1
         score.notes.append(Note(index, start - starts[index], stop - start, pitch))
     for time, name in markers if starts else ():
         score.measures[bisect_right(starts, time + 0.5) - 1].heading = name
-    if sum(abs(start * GRID - round(start * GRID)) > OFF_GRID * GRID for start, _, _ in sounds) > MOST_OFF_GRID * len(
-        sounds
-    ):
-        score.warn("free_timing", "the notes do not follow the file's beat, so its bars may not be those of the music")
     return score
+
+
+def _off_grid(time: float) -> bool:
+    return abs(time * GRID - round(time * GRID)) > OFF_GRID * GRID
+
+
+def _mark_pickup(score: Score, sounds: list[Sound], metres: dict[float, Metre]) -> None:
+    """Start a bar where the pickup ends, in a file that begins with a note and says no more about its bars."""
+    metre = metres.get(0.0, Metre())
+    if not any(metres) and min(sounds)[0] < NEGLIGIBLE and (pickup := find_pickup(sounds, metre)):
+        metres[pickup] = metre
+        message = f"the notes suggest a pickup that the file does not mark, so bar 1 starts at {pickup:g}"
+        score.warn("inferred_pickup", message)
 
 
 def _text(latin: str) -> str:

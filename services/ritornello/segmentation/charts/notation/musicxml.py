@@ -1,30 +1,37 @@
 """MusicXML, partwise or timewise, plain or in an .mxl archive."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
+from operator import attrgetter
 
 from ritornello.runtime import limits
 from ritornello.segmentation.charts.notation import fifths, xml_stream
-from ritornello.segmentation.charts.notation.score import (
-    NEGLIGIBLE,
-    Measure,
-    Piece,
-    Score,
-    number_measures,
-)
+from ritornello.segmentation.charts.notation.score import NEGLIGIBLE, Measure, Note, Piece, Score, number_measures
+from ritornello.segmentation.charts.notation.xml_movements import Marks, find_starts
 from ritornello.segmentation.charts.notation.xml_part import Part
 from ritornello.segmentation.charts.notation.xml_stream import Element
 
+MEASURE = attrgetter("measure")
 TITLES = ("work-title", "movement-title", "credit")
 PLACEHOLDERS = ("untitled", "untitled score", "title", "music21 fragment")
 
 
 def read(content: bytes) -> Iterator[Piece]:
-    yield partial(_score, content)
+    whole, marks = Score(), defaultdict[int, Marks](Marks)
+    parts = _read_parts(content, whole, marks)
+    _gather(whole, parts)
+    starts = find_starts(whole, marks)
+    whole.notes.sort(key=MEASURE)
+    keyed = next((part for part in parts if part.keys), None)
+    for number, (start, stop) in enumerate(pairwise([*starts, len(whole.measures)]), 1):
+        name = marks[start].title or f"Movement {number}" if len(starts) > 1 else ""
+        yield partial(_movement, whole, range(start, stop), name, keyed)
 
 
-def _score(content: bytes) -> Score:
-    score = Score()
+def _read_parts(content: bytes, score: Score, marks: defaultdict[int, Marks]) -> list[Part]:
     parts: dict[str, Part] = {}
     titles: dict[str, str] = {}
     for element in xml_stream.elements(content, ("measure", *TITLES)):
@@ -35,11 +42,27 @@ def _score(content: bytes) -> Score:
             name = "" if owner is None else owner.get("id", "")
             if name not in parts:
                 limits.VOICES.check(len(parts) + 1)
-                parts[name] = Part(score)
+                parts[name] = Part(score, marks)
             parts[name].read(music, element.get("number", ""))
     named = [titles[tag] for tag in TITLES[:2] if tag in titles] or [titles.get("credit", "")]
     score.title = ": ".join(dict.fromkeys(named))
-    _gather(score, list(parts.values()))
+    return list(parts.values())
+
+
+def _movement(whole: Score, span: range, name: str, keyed: Part | None) -> Score:
+    score = Score(": ".join(filter(None, [whole.title, name])), measures=whole.measures[span.start : span.stop])
+    first, stop = (bisect_left(whole.notes, edge, key=MEASURE) for edge in (span.start, span.stop))
+    score.notes = [Note(measure - span.start, *sound) for measure, *sound in whole.notes[first:stop]]
+    if keyed:
+        stated = max((index for index in keyed.keys if index <= span.start), default=min(keyed.keys))
+        sharps, mode = keyed.keys[stated]
+        score.signature = sharps + (0 if keyed.symbols else (7 * keyed.transposition + 6) % 12 - 6)
+        if mode and stated in span:
+            score.key = f"{fifths.name(score.signature + fifths.MODES[mode])} {mode}"
+    numbers = [measure.number for measure in score.measures]
+    # Prose counts the bars of each movement from 1, even where the file numbers them straight through.
+    if len(set(numbers)) == 1 or (span.start and numbers[0] > 1):
+        number_measures(score.measures)
     _settle_jumps(score.measures)
     return score
 
@@ -59,14 +82,8 @@ def _gather(score: Score, parts: list[Part]) -> None:
         if (part.transposition - parts[0].transposition) % 12 == 0:
             for index, symbols in part.symbols.items():
                 score.measures[index].symbols = score.measures[index].symbols or symbols
-    if keyed := next((part for part in parts if part.signature is not None), None):
-        score.signature = (keyed.signature or 0) + (0 if keyed.symbols else (7 * keyed.transposition + 6) % 12 - 6)
-        if keyed.mode:
-            score.key = f"{fifths.name(score.signature + fifths.MODES[keyed.mode])} {keyed.mode}"
     for measure in score.measures:
         measure.length = measure.length if measure.length > NEGLIGIBLE else measure.metre.length
-    if len({measure.number for measure in score.measures}) == 1:
-        number_measures(score.measures)
 
 
 def _settle_jumps(measures: list[Measure]) -> None:

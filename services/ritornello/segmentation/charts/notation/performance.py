@@ -22,11 +22,15 @@ def perform_all(pieces: Iterable[Piece], format: str) -> list[Chart | Ritornello
 
     def chart(piece: Piece) -> Chart:
         nonlocal quarters
+        # A piece counts for all the work that it takes, even if it fails, so no short file can ask for endless work.
+        quarters += limits.BARS.most
         score = piece()
         try:
             limits.QUARTERS.check(score.length)
-            quarters += max(score.length, len(score.measures))
-            return perform(score, format)
+            order = unfold(score.measures) if score.order is None else score.order
+            limits.QUARTERS.check(played := sum(score.measures[index].length for index in order))
+            quarters += max(score.length, played, len(score.measures), len(order)) - limits.BARS.most
+            return perform(score, order, format)
         except RitornelloError as error:
             raise RitornelloError(error.message, error.code, Place(line=error.place.line or score.line)) from None
 
@@ -38,9 +42,7 @@ def perform_all(pieces: Iterable[Piece], format: str) -> list[Chart | Ritornello
     return each_piece(readers())
 
 
-def perform(score: Score, format: str) -> Chart:
-    order = unfold(score.measures) if score.order is None else score.order
-    limits.QUARTERS.check(sum(score.measures[index].length for index in order))
+def perform(score: Score, order: list[int], format: str) -> Chart:
     inferred = _infer_if_needed(score)
     rows, bars, headings, end = _play(score.measures, order)
     if all(symbol is SILENCE for _, symbol in rows):

@@ -202,7 +202,8 @@ class _Roads:
 
         until = self._bars[jump].until
         if until.isdigit() and (opening := first(self._endings)) < jump:
-            nearby = self._endings[bisect_left(self._endings, opening) :][: int(until)]
+            at = bisect_left(self._endings, opening)
+            nearby = self._endings[at : at + int(until)]
             ending = next((index for index in nearby if int(until) in self._bars[index].ending), jump)
             if ending >= jump:
                 return opening - 1

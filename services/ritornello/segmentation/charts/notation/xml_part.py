@@ -1,11 +1,12 @@
 """One part of a MusicXML score, read a bar at a time."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from ritornello.runtime import limits
 from ritornello.segmentation.charts.notation import fifths, xml_harmony
-from ritornello.segmentation.charts.notation.repeats import passes
+from ritornello.segmentation.charts.notation.repeats import LONGEST_DIRECTION, passes
 from ritornello.segmentation.charts.notation.score import (
     NEGLIGIBLE,
     Measure,
@@ -14,6 +15,7 @@ from ritornello.segmentation.charts.notation.score import (
     Score,
     Symbol,
 )
+from ritornello.segmentation.charts.notation.xml_movements import Marks
 from ritornello.segmentation.charts.notation.xml_stream import Element
 from ritornello.segmentation.harmony.harte import NATURALS
 from ritornello.segmentation.harmony.spelling import to_harte
@@ -35,9 +37,10 @@ class Part:
     """Reads one part's bars into the measures that all the parts share."""
 
     score: Score
+    marks: defaultdict[int, Marks]
     symbols: dict[int, list[Symbol]] = field(default_factory=dict)
-    signature: int | None = None
-    mode: str | None = None
+    keys: dict[int, tuple[int, str | None]] = field(default_factory=dict)
+    """The sharps and mode of each key signature, by measure."""
     transposition: int = 0
     _index: int = -1
     _divisions: float = 1.0
@@ -149,8 +152,10 @@ class Part:
         lower = _number(attributes.findtext("time/beat-type"))
         if 1 <= upper < 1000 and 1 <= lower < 1000:
             self._metre = Metre(int(upper), int(lower))
-        if self.signature is None and abs(sharps := _number(attributes.findtext("key/fifths"), math.inf)) < 12:
-            self.signature, self.mode = int(sharps), fifths.mode_named((attributes.findtext("key/mode") or "").strip())
+            self.marks[self._index].timed = True
+        if abs(sharps := _number(attributes.findtext("key/fifths"), math.inf)) < 12:
+            mode = fifths.mode_named((attributes.findtext("key/mode") or "").strip())
+            self.keys.setdefault(self._index, (int(sharps), mode))
         if (transpose := attributes.find("transpose")) is not None:
             semitones = _number(transpose.findtext("chromatic")) + 12 * _number(transpose.findtext("octave-change"))
             self.transposition = round(semitones) if abs(semitones) < 128 else 0
@@ -170,8 +175,9 @@ class Part:
                 ended.closes, ended.times = True, max(0, int(_number(sign.get("times")))) or ended.times
             elif sign.tag == "ending":
                 self._read_ending(sign, measure)
-            elif sign.tag == "bar-style" and sign.text == "light-heavy" and not left:
-                self._after.section = True
+            elif sign.tag == "bar-style" and sign.text != "regular" and not left:
+                self._after.section |= sign.text == "light-heavy"
+                self.marks[self._index + 1].bar_line = sign.text or ""
             elif sign.tag == "segno":
                 following.segno = True
             elif sign.tag == "coda":
@@ -191,6 +197,7 @@ class Part:
         for sign in direction.iter("segno", "coda", "rehearsal", "sound"):
             if sign.tag == "rehearsal":
                 measure.heading = measure.heading or " ".join((sign.text or "").split())
+                self.marks[self._index].words.append(measure.heading[:LONGEST_DIRECTION])
             elif sign.tag == "sound":
                 for attribute, words in SOUNDS.items():
                     if sign.get(attribute, "no") != "no":
@@ -198,7 +205,9 @@ class Part:
             else:
                 measure.direct(sign.tag)
         words = "".join(part.text or "" for part in direction.iter("words"))
-        if not measure.direct(words) and words.strip().lower().rstrip(" :.0123456789") in SECTION_WORDS:
-            measure.heading = measure.heading or words.strip(" :\n")
+        if words.strip() and not measure.direct(words):
+            self.marks[self._index].words.append(" ".join(words[:LONGEST_DIRECTION].split()))
+            if words.strip().lower().rstrip(" :.0123456789") in SECTION_WORDS:
+                measure.heading = measure.heading or words.strip(" :\n")
         if measure.coda and not had_coda and (self._time or measure.to_coda):
             measure.coda, measure.to_coda = False, True
