@@ -24,6 +24,35 @@ def test_endless_key_field():
 
 def test_pieces_that_fail_still_count_towards_the_limit_of_a_file():
     with pytest.raises(RitornelloError, match="quarter notes in a file"):
-        read((TUNE + '|:z8"^x49999":|\n') * 4000)
+        read((TUNE + '|:z99"^x4000":|\n') * 4000)
     with pytest.raises(RitornelloError, match="quarter notes in a file"):
         read("m1 C: I\n" + "Movement: 2\nm1\nm2 I\n" * 4000)
+
+
+SONG = "[Verse]\nC G\nUp in the morning\n"
+LONG_CHORUS = "[Chorus]\nC G\n" + "sing\n" * 150
+
+
+@pytest.mark.parametrize("line", ["(" + " " * 200_000 + "la " * 40, "[A]" + "A" * 100_000 + "a"], ids=["(", "[A]"])
+def test_endless_line_in_a_typed_chart(line):
+    [chart] = read(SONG + line)
+    assert [chord.label for chord in chart.chords[:2]] == ["C:maj", "G:maj"]
+
+
+def test_endless_bar_is_divided_so_that_repeating_it_is_cheap():
+    [chart] = read("| C " + ". " * 1000 + "| % |")
+    assert len(chart.bars) == 9
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LONG_CHORUS + "\nRepeat chorus\n" * 400,
+        "Order: " + "Chorus, " * 400 + "\n" + LONG_CHORUS,
+        "{title: Lark}\n[C]Up\n" + "{start_of_abc}\nK:C\nz|\n{end_of_abc}\n" * 300,
+    ],
+    ids=["recalled", "ordered", "abc"],
+)
+def test_lyrics_and_abc_blocks_count_towards_the_limit_of_a_song(text):
+    with pytest.raises(RitornelloError, match="over the limit"):
+        read(text)

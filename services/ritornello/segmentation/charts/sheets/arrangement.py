@@ -33,7 +33,7 @@ def arrange(song: Song) -> list[Stanza]:
             source = everywhere.find(stanza)
         if source:
             sung.append(stanza if source is stanza else _borrow(stanza, source))
-            size += len(sung[-1].measures)
+            size += source.size
             limits.CHORDS.check(size)
             if stanza.words and not source.words:
                 patterns.add(id(source))
@@ -123,7 +123,7 @@ def _is_lyrics(stanza: Stanza) -> bool:
 def _borrow(stanza: Stanza, source: Stanza) -> Stanza:
     """The source's chords, spread over the stanza's own lines. An odd chord has had its warning already."""
     numbers = [line.number for line in stanza.lines] or [stanza.number]
-    lines = []
+    lines, opening = [], "".join(stanza.words[:1])
     for at, line in enumerate(source.lines):
         number = numbers[at * len(numbers) // len(source.lines)]
         measures = [
@@ -134,7 +134,7 @@ def _borrow(stanza: Stanza, source: Stanza) -> Stanza:
             )
             for measure in line.measures
         ]
-        lines.append(Line(number, measures, line.words or "".join(stanza.words[:1])))
+        lines.append(Line(number, measures, line.words or opening))
     name = stanza.cue.name or (source.cue.name if _same_words(source, stanza) else "")
     return replace(stanza, cue=stanza.cue._replace(name=name), lines=lines)
 

@@ -2,7 +2,8 @@
 
 import re
 
-from ritornello.runtime.errors import RitornelloError
+from ritornello.runtime import limits
+from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.segmentation.chart import Chart
 from ritornello.segmentation.charts import notation
 from ritornello.segmentation.charts.headings import fold_label
@@ -18,6 +19,8 @@ DIRECTIVE = r"\s*\{\s*(?:(?i:meta)[:\s]+)?([A-Za-z_]+)(?:-[\w!]+)?(?:[:\s](.*?))
 SHORT_BLOCKS = {"c": "chorus", "v": "verse", "b": "bridge", "t": "tab", "g": "grid", "p": "part"}
 COMMENTS = ("c", "comment", "ci", "comment_italic", "cb", "comment_box", "highlight", "gc", "guitar_comment")
 UNREAD_BLOCKS = ("abc", "ly", "svg", "strum")
+ABC_BLOCK = 1_000
+"""The chords that a block counts for besides its own, since a short one can be long to play."""
 
 
 class ChordProReader(TypedReader):
@@ -107,9 +110,13 @@ class ChordProReader(TypedReader):
 
     def _take_abc(self, number: int) -> None:
         """All of the tune is placed on the line that opens its block, since no heading can go inside."""
+        self.song.played += ABC_BLOCK
+        limits.CHORDS.check(self.song.played)
         try:
             tunes = notation.read("\n".join(line for line in self.held if line.strip()).encode(), "abc")
         except RitornelloError as error:
+            if error.code is not Code.INVALID_INPUT:
+                raise
             self.song.warn("abc_block", f"the ABC block was passed over: {error.message}", number)
             return
         sung = "…" if any(line.startswith("w:") for line in self.held) else ""

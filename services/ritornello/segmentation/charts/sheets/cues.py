@@ -36,7 +36,7 @@ class Cue(NamedTuple):
 def read_cues(line: str, is_chord: IsChord) -> list[Cue]:
     """The sections that a line names, if the names are known ones."""
     text = line.lstrip(ORNAMENTS).rstrip(" \t=*_~").replace("**", "")
-    if enclosed := re.match(r"[\[(<{]\s*([^\[\]<>{}]{1,80}?)\s*(?:[\]>}]|\)(?!\]))(?<!\(\))[:*]?(.*)", text):
+    if enclosed := re.match(r"[\[(<{]\s*+([^\[\]<>{}]{1,80}?)\s*(?:[\]>}]|\)(?!\]))(?<!\(\))[:*]?(.*)", text):
         inside, after = enclosed.groups()
         cues = _in_a_row(inside) or _named(inside, is_chord, enclosed=text[0] != "(")
         return [*cues[:-1], _followed(cues[-1], f"{cues[-1].rest} {after}", is_chord)] if cues else []

@@ -61,7 +61,8 @@ def _brackets(lines: list[str], is_chord: IsChord) -> str:
     def count(pattern: str) -> int:
         return sum(is_chord(word) for line in lines for word in re.findall(pattern, line))
 
-    beside_words = [line for line in lines if not re.match(rf"\s*\[{LETTER_MARK}\][^\[a-z]*(?:$|\||[A-H]\S*  )", line)]
+    marked = rf"\s*\[{LETTER_MARK}\][^\[a-z]*(?:$|\||[A-H]\S{{0,30}}  )"
+    beside_words = [line for line in lines if not re.match(marked, line)]
     if any(is_chord(word) for line in beside_words for word in re.findall(r"\[([^\[\]]{1,30})\]", line)):
         return "[]"
     return "()" if count(r"\(([A-H][^()\s]{0,12})\) ?(?=[^\W\d_]{2}(?<![A-H][mb]))") > 2 else ""

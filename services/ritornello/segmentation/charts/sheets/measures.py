@@ -8,6 +8,7 @@ from ritornello.segmentation.charts.sheets.song import Measure, Song
 from ritornello.segmentation.charts.sheets.tokens import Token, times_in
 
 DASHES = ("-", "–", "—")
+FULLEST_BAR = 128
 
 
 def read_measures(tokens: list[Token], number: int, song: Song) -> list[Measure]:
@@ -41,7 +42,7 @@ class _Line:
         kind, text = token
         if kind in ("chord", "odd", "same") or (kind == "hold" and self.barred):
             self.signs.append(token)
-            if not self.barred:
+            if not self.barred or len(self.signs) == FULLEST_BAR:
                 self.close()
         elif kind == "bar":
             self._bar_line(text, following)

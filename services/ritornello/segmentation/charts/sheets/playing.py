@@ -26,11 +26,12 @@ def play(stanzas: list[Stanza]) -> Performance:
     bars, headings = [], []
     now = 0.0
     heard = None
+    sung = {at for at, stanza in openings.items() if stanza.words}
     for at in unfold(measures):
         measure = measures[at]
-        if (stanza := openings.get(at)) and (stanza is not heard or stanza.words or letter_of(stanza.cue.name)):
+        if (stanza := openings.get(at)) and (stanza is not heard or at in sung or letter_of(stanza.cue.name)):
             heard = stanza
-            if stanza.cue.name or stanza.words:
+            if stanza.cue.name or at in sung:
                 headings.append(Heading(now, stanza.cue.name))
         if timed:
             slots = [measure.slots[0] or (rows[-1][2] if rows else "N"), *measure.slots[1:]]
@@ -47,10 +48,10 @@ def play(stanzas: list[Stanza]) -> Performance:
 def _lay_out(stanzas: list[Stanza]) -> tuple[list[Measure], dict[int, Stanza]]:
     """The measures end to end, and the stanza that starts at each index."""
     measures: list[Measure] = []
-    openings = {}
+    openings, size = {}, 0
     for stanza in stanzas:
         first, *rest = stanza.measures
-        limits.BARS.check(len(measures) + (1 + len(rest)) * stanza.cue.times)
+        limits.BARS.check(size := size + stanza.size * stanza.cue.times)
         name = stanza.cue.name
         first = replace(
             first, section=bool(name), coda=first.coda or (fold_label(name) == "outro" and "coda" in name.lower())

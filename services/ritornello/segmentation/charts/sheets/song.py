@@ -53,6 +53,11 @@ class Stanza:
         return [line.words for line in self.lines if line.words]
 
     @property
+    def size(self) -> int:
+        """What it counts for against the limits each time that it is sung."""
+        return sum(len(line.measures) or 1 for line in self.lines)
+
+    @property
     def has_chords(self) -> bool:
         return any(line.measures for line in self.lines)
 
