@@ -62,7 +62,7 @@ class Plan:
 
 
 def number_movements(sentences: Sequence[Sentence]) -> list[int]:
-    """The movement of each sentence, from 1. All are 0 in a text about one movement, as are remarks before the first."""
+    """The movement of each sentence, from 1; 0 before the first, and throughout a text about one movement."""
     numbers = follow(sentences, read_plan([sentence.text for sentence in sentences]))
     sizes = Counter(number for number, sentence in zip(numbers, sentences, strict=True) if not sentence.heading)
     plain = {number for number, sentence in zip(numbers, sentences, strict=True) if number and _outright(sentence)}
@@ -140,7 +140,7 @@ def _evidence(sentence: Sentence, plan: Plan, opens: bool, titles: bool) -> dict
         titled = titles and title and (sentence.heading or (opens and (numbered[1].isalpha() or len(text) < 80)))
         if len(LISTED.findall(text[:400])) > 1:
             return {}
-        if TEMPO_WORD.search(title) or (titled and not INSIDE.search(title)):
+        if TEMPO_WORD.search(" ".join(title.split()[:3])) or (titled and not INSIDE.search(title)):
             return {NUMBERS[numbered[1].lower()]: NUMBERED_WEIGHT}
     cues = [(cue, _number(cue, plan)) for cue in CUE.finditer(text)]
     if len({number for _, number in cues} - {0}) > 2:
@@ -171,7 +171,7 @@ def _evidence(sentence: Sentence, plan: Plan, opens: bool, titles: bool) -> dict
 def _titles(text: str) -> Iterator[tuple[int, str]]:
     if NUMBERED.match(text):
         for number, title, _ in LISTED.findall(text[:400]):
-            if TEMPO_WORD.search(title[:60]):
+            if TEMPO_WORD.search(" ".join(title.split()[:3])):
                 yield NUMBERS[number.lower()], title[:60]
     elif (cue := CUE.search(text, 0, EARLY)) and (word := cue["ordinal"] or cue["number"]):
         title = text[cue.end() : cue.end() + 45]

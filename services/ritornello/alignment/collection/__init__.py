@@ -67,7 +67,7 @@ def read_indexes(
             return None
         return built
 
-    contents, scope = [content for _, content in files], f"{index.VERSION} {weights.fingerprint}"
+    contents, scope = [content for _, content in files], f"{index.version()} {weights.fingerprint}"
     stored = cache.fetch("index", scope, contents, lambda missing: [build(contents[at]) for at in missing])
     indexes = [Index(name, value) for (name, _), value in zip(files, stored, strict=True) if value]
     return indexes, [

@@ -23,8 +23,9 @@ def learn(work: Work, sources: Sequence[tuple[Index, Ownership]]) -> Work:
     titles: set[Title] = set()
     for index, ownership in sources:
         names = naming.find(index, work, ownership, headings_only=True)
+        rivals = names.others.intersection(index.headings.tolist())
         for at in names.ours:
-            alone = not {at - 1, at, at + 1} & names.others.intersection(index.headings.tolist())
+            alone = not {at - 1, at, at + 1} & rivals
             if ownership.share(at) > 0.6 and alone and index.leads_to_prose(at):
                 stated.append(names.facts.get(at, Mention()))
                 titles |= _nicknames(index.text(at), work)
@@ -33,7 +34,8 @@ def learn(work: Work, sources: Sequence[tuple[Index, Ownership]]) -> Work:
         telling = fact == "catalogue" or not work.titles
         alike = [mention for mention in stated if telling or mention.kind == work.facts.kind != ""]
         votes = Counter(value for mention in alike if (value := getattr(mention, fact)))
-        learnt |= {fact: value for value, count in votes.most_common(1) if count >= 2 / 3 * votes.total()}
+        if votes and max(votes.values()) >= 2 / 3 * (votes.total() if telling else len(alike)):
+            learnt[fact] = votes.most_common(1)[0][0]
     surnames = {*composers.known(), work.composer}
     return work.with_facts(Mention(**learnt)).with_titles(frozenset(filter(surnames.isdisjoint, titles)))
 

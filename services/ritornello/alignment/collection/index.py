@@ -1,9 +1,12 @@
 """All that collecting needs of a source and that does not depend on the work asked for, in a form to cache."""
 
 import functools
+import hashlib
+import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
+from pathlib import Path
 
 import numpy as np
 import orjson
@@ -17,8 +20,9 @@ from ritornello.alignment.collection.words import STOP_WORDS, WORD, sound
 from ritornello.alignment.document import Document, Sentence
 from ritornello.alignment.documents.sentences import sentences_of
 
-VERSION = 1
-"""Raise this when a change to reading or naming makes stored indexes stale."""
+NOT_PROSE = re.compile(rb"(?:[^|]*+\|){3}|(?:(?:[^-]|-(?!-))*+--){6}|.{0,90}[a-z)], \d{2,3}(?:-\d+)?(?: ?ff?)?\.?$")
+"""A table drawn in characters, the summary of a chapter, or a line of an index."""
+NO_SURNAMES = {"tonight", "today", "review", "analysis", "notes", "guide", "overview", "explained", "listening"}
 LONGEST_SENTENCE = 2_000
 """Names are looked for this far into a sentence."""
 
@@ -37,20 +41,27 @@ def build(document: Document, describing: Describing) -> bytes:
         found = np.sort((key_of << np.uint64(32) | sentence_of.astype(np.uint64))[key_of > 0])
         return found[np.diff(found, prepend=np.uint64(0)) > 0]
 
-    known = composers.known()
+    triggered = pairs(
+        word.lower() in mentions.TRIGGERS or word in mentions.CAPITAL_TRIGGERS for word in vocabulary
+    ).astype(np.uint32)
+    claimed = {mentions.claimant(sentences[at].text[:LONGEST_SENTENCE]).lower() for at in triggered.tolist()}
+    # A word that is ever written without its capital, as in "Finale: Symphony No. 5", is no surname.
+    surnames = claimed - {"", *vocabulary, *describing.weights, *NO_SURNAMES}
+    known = {sound(name): sound(name) for name in surnames} | composers.known()
     postings = pairs(0 if word.lower() in STOP_WORDS else key(sound(word)) for word in vocabulary)
     named = pairs(key(known.get(sound(word), "")) if word[0].isupper() else 0 for word in vocabulary)
-    triggered = pairs(word.lower() in mentions.TRIGGERS or word == "D" for word in vocabulary).astype(np.uint32)
     keys, starts = np.unique(postings >> np.uint64(32), return_index=True)
     blocks = [document.blocks[sentence.paragraph - 1] for sentence in sentences]
-    found = [(at, *mention) for at in triggered.tolist() for mention in _mentions(sentences[at])]
-    arrays = {
+    found = [(at, *mention) for at in triggered.tolist() for mention in _mentions(sentences[at], known)]
+    describes = describing.score(list(vocabulary), word_of, sentence_of, len(sentences))
+    describes *= [not NOT_PROSE.match(text) for text in texts]
+    arrays: dict[str, np.ndarray] = {
         "text": np.frombuffer(b"".join(texts), np.uint8),
         "offsets": np.cumsum([0, *map(len, texts)], dtype=np.uint32),
         "places": np.array([sentence[1:4] for sentence in sentences], np.int32),
         "last_lines": np.array([block.line and block.line + block.text.count("\n") for block in document.blocks]),
         "levels": np.array([block.heading for block in blocks], np.int8),
-        "describes": describing.score(list(vocabulary), word_of, sentence_of, len(sentences)).astype(np.float32),
+        "describes": describes.astype(np.float32),
         "keys": keys.astype(np.uint32),
         "starts": np.append(starts, len(postings)).astype(np.uint32),
         "postings": postings.astype(np.uint32).astype(np.min_scalar_type(len(sentences))),
@@ -60,16 +71,24 @@ def build(document: Document, describing: Describing) -> bytes:
     return safetensors.numpy.save(arrays)
 
 
+@functools.cache
+def version() -> str:
+    """Changes with the code and the lists that an index comes from, so that no stale one is taken from a cache."""
+    here = Path(__file__).parent
+    paths = [*here.glob("*.py"), *here.glob("names/*.*"), *here.with_name("documents").glob("*.py")]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()
+
+
 def key(word: str) -> int:
     return zlib.crc32(word.encode())
 
 
-def _mentions(sentence: Sentence) -> Iterable[Mention]:
+def _mentions(sentence: Sentence, surnames: Collection[str]) -> Iterable[Mention]:
     text = sentence.text[:LONGEST_SENTENCE]
     if not sentence.heading:
         return mentions.in_sentence(text)
     mention = mentions.in_title(text)
-    titled = any(set(title) - composers.known().keys() for title in titles_in(text))
+    titled = any(not any(word in surnames for word in title) for title in titles_in(text))
     return [mention._replace(titled=titled)] if mention.kind or mention.catalogue else []
 
 
@@ -121,7 +140,7 @@ class Index:
     @functools.cached_property
     def opening(self) -> np.ndarray:
         """For each sentence, the first of its paragraph."""
-        return np.searchsorted(self.paragraphs, self.paragraphs)
+        return np.asarray(self.paragraphs.searchsorted(self.paragraphs))
 
     def _having(self, word: str) -> np.ndarray:
         keys, starts = self._arrays["keys"], self._arrays["starts"]

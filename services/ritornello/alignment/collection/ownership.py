@@ -6,20 +6,26 @@ import numpy as np
 
 from ritornello.alignment.collection.index import Index, key
 from ritornello.alignment.collection.names import composers
+from ritornello.alignment.collection.names.mentions import in_title
+from ritornello.alignment.collection.names.work import Work
 from ritornello.alignment.collection.words import sounds
 
-BORROWED = re.compile(r"\b(?:themes?|after|homage|tribute|memory)\b", re.I)
+BORROWED = re.compile(r"\b(?:themes?|after|homage|tribute|memory|the wolf)\b", re.I)
 """The composer in "Variations on a Theme by Haydn" is not the subject."""
+NO_PERSON = re.compile(r"\d|\b(?:[ivx]+|chapter|part|\w*notes|\w*works|music|\w+(?:ies|tas|tos|ures))\b", re.I)
 AROUND = 40_000
 """Names further away than this many characters count only as part of the whole source."""
 
 
 class Ownership:
-    def __init__(self, index: Index, composer: str) -> None:
+    def __init__(self, index: Index, work: Work) -> None:
+        composer = work.composer
         self._index, self._composer = index, composer
-        keys, places = index.composer_keys, index.composer_places
+        # The wolf that Peter catches is no composer.
+        real = ~np.isin(index.composer_keys, [key(word) for title in work.titles for word in title if word != composer])
+        keys, places = index.composer_keys[real], index.composer_places[real]
         if composer and composer not in composers.known():
-            found = index.having([composer])
+            found = np.setdiff1d(index.having([composer]), places[keys == key(composer)])
             keys, places = np.append(keys, np.full(len(found), key(composer))), np.append(places, found)
         order = np.argsort(places, kind="stable")
         names, self._names = np.unique(keys[order], return_inverse=True)
@@ -50,9 +56,29 @@ class Ownership:
         behind, ahead = (2, 4) if self._index.levels[at] else (4, 2)
         weights = np.exp(-np.abs(distance) / np.where(distance >= 0, behind, ahead)) * (1 + (distance == 0))
         totals = np.bincount(self._names[near], weights, len(self._ours)) + 3 * self._overall
+        stranger = 0
         if chapter := self.chapters.searchsorted(at, "right"):
             heading = self.chapters[chapter - 1]
+            stranger = 12 * self._is_followed_by_a_stranger(heading, at)
             named = self._names[slice(*self._places.searchsorted([heading, heading + 1]))]
             totals[named] += (8 if heading == at else 4) * np.exp((self._index.offsets[heading] - here) / 150_000)
-        ours, rival = totals[self._ours].sum() + self._filed_under, totals[~self._ours].max(initial=0)
+        ours, rival = totals[self._ours].sum() + self._filed_under, totals[~self._ours].max(initial=stranger)
         return float(ours / (ours + rival)) if ours + rival else 0.5
+
+    def _is_followed_by_a_stranger(self, chapter: int, at: int) -> bool:
+        """Whether the work's heading ranks below a later one that is like the composer's, but for a name not listed."""
+        index = self._index
+        between = index.headings[slice(*index.headings.searchsorted([chapter + 1, at + 1]))]
+        peers = between[index.levels[between] <= index.levels[chapter]]
+        if not len(peers) or peers[-1] == between[-1]:
+            return False
+        return all(_is_a_bare_name(index.text(heading)) for heading in (chapter, peers[-1]))
+
+
+def _is_a_bare_name(heading: str) -> bool:
+    words = heading.split()
+    return (
+        1 <= len(words) == len(sounds(heading)) <= 3
+        and not NO_PERSON.search(heading)
+        and not any(in_title(heading)[:5])
+    )

@@ -9,8 +9,12 @@ import numpy as np
 from ritornello.alignment import movements
 from ritornello.alignment.collection.index import Index
 from ritornello.alignment.documents.layout import MINOR_HEADING
+from ritornello.runtime.calls import checkpoint
 
-LEAST_SCORE = 0.1
+LEAST_SCORE = 0.23
+"""For a passage to be returned beside others that are far better."""
+CAPTION = 30
+"""A paragraph shorter than this starts no passage."""
 LONGEST = 4_000
 """Paragraphs join into a passage until it has this many characters."""
 
@@ -55,27 +59,30 @@ def cut(discussions: Sequence[Discussion], judge: Judge, least: float, in_moveme
     plan = movements.read_plan([sentence.text for row in sure or read for sentence in row])
     passages: list[Passage] = []
     for (index, places, about), sentences in zip(discussions, read, strict=True):
+        checkpoint()
         numbers = movements.follow(sentences, plan) if in_movements else [0] * len(places)
-        rows = zip(places, numbers, strict=True)
+        rows = zip(index.paragraphs[places].tolist(), numbers, places, strict=True)
         pieces = []
-        for (_, movement), group in groupby(rows, lambda row: (index.paragraphs[row[0]], row[1])):
-            inside = [at for at, _ in group]
+        for (_, movement), group in groupby(rows, lambda row: row[:2]):
+            inside = [at for _, _, at in group]
             if not index.levels[inside[0]]:
                 pieces.append(Piece(inside, movement, judge(index, inside)))
-        passages += (_passage(index, run, about, _heading(index, places[0])) for run in _runs(index, pieces, least))
-    return sorted((passage for passage in passages if passage.score >= LEAST_SCORE), key=lambda passage: -passage.score)
+        heading = _heading(index, places[0])
+        passages += (_passage(index, run, about, heading) for run in _runs(index, pieces, least))
+    enough = min(LEAST_SCORE, max((passage.score for passage in passages), default=0) / 3)
+    return sorted((passage for passage in passages if passage.score >= enough), key=lambda passage: -passage.score)
 
 
 def _runs(index: Index, pieces: list[Piece], least: float) -> Iterator[list[Piece]]:
     run: list[Piece] = []
     for at, piece in enumerate(pieces):
         # A line of verse or a short remark in the midst of a description stays in it.
-        around = [other.describes for other in pieces[max(at - 1, 0) : at + 2]]
-        kept = piece.describes >= least or (piece.describes >= least * 0.6 and np.mean(around) >= least * 1.2)
+        amid = bool(run) and any(other.describes >= least for other in pieces[at + 1 : at + 3])
+        kept = piece.describes >= least or (piece.describes >= least * 0.6 and amid)
         if run and (not kept or piece.movement != run[0].movement or _size(index, run) > LONGEST):
             yield run
             run = []
-        if kept:
+        if kept and (run or _size(index, [piece]) >= CAPTION):
             run.append(piece)
     if run:
         yield run
@@ -83,9 +90,9 @@ def _runs(index: Index, pieces: list[Piece], least: float) -> Iterator[list[Piec
 
 def _heading(index: Index, start: int) -> str:
     """The one that a discussion starts with, or else the nearest above that is no mere caption."""
-    above = index.headings[index.headings <= start]
-    marked = above[(index.levels[above] < MINOR_HEADING) | (above == start)]
-    return index.text((marked if len(marked) else above)[-1]) if len(above) else ""
+    above = index.headings[: index.headings.searchsorted(start, "right")][::-1][:100].tolist()
+    marked = [at for at in above if at == start or index.levels[at] < MINOR_HEADING]
+    return index.text((marked or above)[0]) if above else ""
 
 
 def _size(index: Index, pieces: list[Piece]) -> int:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ritornello.alignment.collection import aliases, naming, tracking
+from ritornello.alignment.collection import aliases, naming, operas, tracking
 from ritornello.alignment.collection.describing import logistic
 from ritornello.alignment.collection.index import Index
 from ritornello.alignment.collection.names.work import Work
@@ -16,7 +16,7 @@ from ritornello.runtime.calls import checkpoint
 UNDER_A_HEADING = 0.95
 LABELLED = 0.5
 """Labels leave out many places that do discuss a work, so the regression's chances run low by about this factor."""
-TO_BEGIN, TO_CONTINUE = 0.12, 0.05
+TO_BEGIN, TO_CONTINUE = 0.12, 0.06
 
 
 class Found(NamedTuple):
@@ -27,9 +27,9 @@ class Found(NamedTuple):
 def search(readings: Sequence[Work], indexes: Sequence[Index]) -> Found:
     """Under the first reading of its name by which any source names the work in full."""
     for reading in readings:
-        owned = [(index, owner) for index in indexes if (owner := Ownership(index, reading.composer)).named]
+        owned = [(index, owner) for index in indexes if (owner := Ownership(index, reading)).named]
         work = aliases.learn(reading, owned)
-        reach = tracking.REACH // 4 if work.facts.kind in naming.CURTAIN_RAISERS else tracking.REACH
+        reach = tracking.REACH // 4 if work.facts.kind in operas.CURTAIN_RAISERS else tracking.REACH
         named = []
         for index, owner in owned:
             checkpoint()

@@ -29,7 +29,11 @@ def of_the_work(index: Index, names: Names, ownership: Ownership) -> np.ndarray:
     chapters = {
         at for at in np.intersect1d(ownership.chapters, ownership.others).tolist() if index.levels[at] < MINOR_HEADING
     }
-    return _under(index, titles | _unstyled_titles(index, names), names.others | chapters)
+    listed = names.others.intersection(index.headings.tolist())
+    titles = {at: level for at, level in titles.items() if level < MINOR_HEADING or not {at - 1, at + 1} & listed}
+    # Under a mere caption, a paragraph that starts with another work ends the section.
+    turns = {at for at in names.stops - names.ours.keys() if index.opening[at] == at}
+    return _under(index, titles | _unstyled_titles(index, names), names.others | chapters, turns)
 
 
 def of_other_works(index: Index, names: Names) -> np.ndarray:
@@ -37,15 +41,17 @@ def of_other_works(index: Index, names: Names) -> np.ndarray:
     return _under(index, {at: int(index.levels[at]) for at in rivals}, names.ours)
 
 
-def _under(index: Index, titles: Mapping[int, int], rivals: Collection[int]) -> np.ndarray:
+def _under(index: Index, titles: Mapping[int, int], rivals: Collection[int], turns: Collection[int] = ()) -> np.ndarray:
     """`titles` gives the level of each heading whose section is wanted."""
     inside = np.zeros(len(index), bool)
     levels = dict(zip(index.headings.tolist(), index.levels[index.headings].tolist(), strict=True)) | dict(titles)
-    headings = sorted(levels)
+    headings = sorted({*levels, *turns})
     title, digression = -1, 0
     for at, end in zip(headings, [*headings[1:], len(index)], strict=False):
-        level = levels[at]
-        if at in titles:
+        level = levels.get(at, 0)
+        if not level:
+            title = -1 if title >= 0 and levels[title] == MINOR_HEADING else title
+        elif at in titles:
             title, digression = title if title >= 0 and level > levels[title] else at, 0
         elif title >= 0:
             text = index.text(at)
@@ -68,7 +74,7 @@ def _belongs(index: Index, title: int, at: int) -> bool:
         return True
     if movements.NUMBERED.match(text):
         return not movements.NUMBERED.match(above)
-    subtitle = index.levels[title:at].all()
+    subtitle = at - title < 8 and index.levels[title:at].all()
     return bool(subtitle or (index.levels[at] == MINOR_HEADING and above.isupper() and not text.isupper()))
 
 

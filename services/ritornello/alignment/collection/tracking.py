@@ -15,6 +15,8 @@ from ritornello.alignment.documents.layout import MINOR_HEADING
 
 DATED = re.compile(r"\b1[789]\d\d\b")
 """Such a heading starts another letter or review."""
+ENTRY = re.compile(r"^[A-Z][^.]{0,90}\(1[5-9]\d\d\)")
+"""A paragraph that starts with a title and its year turns to that work."""
 MOVEMENT = sounds("movement")
 REACH = 15_000
 """How many characters after it was last named a work may still be the subject, with no heading to say so."""
@@ -62,10 +64,11 @@ def candidates(index: Index, names: Names, ownership: Ownership, reach: int) -> 
 
     sure, others = column(names.ours), marked(names.others)
     headed = sections.of_the_work(index, names, ownership)
-    dated = (at for at in index.headings.tolist() if DATED.search(index.text(at)))
-    stops = marked([*names.stops, *dated]) + ((index.levels > 0) & (index.levels < MINOR_HEADING) & (others > 0))
     last = np.maximum.accumulate(np.where(sure > 0, everything, -1))
     at = np.flatnonzero(~headed & (last >= 0) & (index.offsets[:-1] - index.offsets[last] < reach))
+    openings = at[(index.opening[at] == at) & (sure[at] == 0)].tolist()
+    dated = [place for place in openings if (DATED if index.levels[place] else ENTRY).search(index.text(place))]
+    stops = marked([*names.stops, *dated]) + (index.levels > 0) * others
     at = at[~headed[last[at]] & (between(stops, last[at] + 1, at + 1) == 0)]
     name = last[at]
 

@@ -6,7 +6,7 @@ import unicodedata
 
 WORD = re.compile(r"[^\W\d_]+|\d+")
 STOP_WORDS = frozenset(
-    """a an the and or but of in on at to for from by with as is are was were be been it its this that these those
+    """a à an the and or but of in on at to for from by with as is are was were be been it its this that these those
     he his him she her they their them we our us you your i my me which who whom not no so if then than there here
     has have had do does did will would can could may might s t l d le la les un une de du des et der die das ein eine
     und von zu auf aus dem den il di da del e op opus""".split()  # noqa: SIM905

@@ -43,5 +43,5 @@ def _other_language(words: list[str]) -> str:
         return language
     uncapitalised = {word for word in words if word.islower() and len(word) > 2}
     accented = sum(not word.isascii() for word in uncapitalised)
-    unknown = english < len(words) / 30 and (len(uncapitalised) >= 25 or accented >= 3)
+    unknown = english < len(words) / 30 and (len(uncapitalised) >= 25 or (accented >= 2 and len(uncapitalised) >= 6))
     return "another language" if unknown else ""

@@ -41,7 +41,7 @@ def ends_sentence(text: str) -> bool:
 
 
 def paragraph_starts(lines: Sequence[str]) -> Iterator[int]:
-    """Which of a run of lines begin a paragraph: the first, items of a list, and those after a line that ended by choice."""
+    """Which lines of a run begin a paragraph: the first, items of a list, and those after a line cut short."""
     yield (start := 0)
     width = max(map(len, lines))
     short = width + 1 if width > WIDEST_WRAP else width * 0.7

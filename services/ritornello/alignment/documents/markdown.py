@@ -19,6 +19,7 @@ DEEPEST = 40
 
 
 def read(text: str) -> Iterator[Block]:
+    limits.NESTING.check(text.count("[") - text.count("]"))
     text = FOOTNOTE.sub("", FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text))
     # Indented text is a quotation far more often than it is code.
     parser = MarkdownIt("commonmark", {"maxNesting": DEEPEST}).enable(["table", "strikethrough"]).disable("code")

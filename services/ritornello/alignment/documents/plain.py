@@ -15,6 +15,7 @@ ASIDE = re.compile(
 )
 NOTE = re.compile(r"\s*\[(?:\d{1,4}|[A-Z])\] ")
 NOTE_MARK = re.compile(r"\[(?<=\S\[)[A-Za-z]\]")
+FIGURE_LETTER = re.compile(r"\(\w\)")
 RUN_OF_LINES = re.compile(r"^(?:[^\S\n]*+\S.*+\n)++", re.M)
 SIDENOTE = re.compile(r"\[Sidenote:([^\[\]]{0,400})\]")
 SIDENOTE_TITLE = re.compile(r"\x01([^\x01\n]*)\x01")
@@ -74,7 +75,7 @@ def _paragraphs(run: str, line: int, gap: int) -> Iterator[Block]:
     for start, end in pairwise([*paragraph_starts(lines), len(lines)]):
         whole = "\n".join(lines[start:end])
         text = (whole[bullet.end() :] if (bullet := BULLET.match(whole)) else whole).strip()
-        if WORD.search(text):
+        if WORD.search(text) and not FIGURE_LETTER.fullmatch(text):
             first = line + start + whole.count("\n", 0, whole.index(text[0]))
             yield Block(text, first, heading=_level(gap if start == 0 else 0) if is_title(text) else 0)
 

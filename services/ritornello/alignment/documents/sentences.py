@@ -11,7 +11,7 @@ from ritornello.alignment.documents.layout import is_title
 from ritornello.runtime.calls import checkpoint
 
 # The splitter keeps whatever is quoted or bracketed in one piece, and programme notes quote whole pages.
-UNQUOTED = str.maketrans(dict.fromkeys("\"“”‘’'()[]«»\n\f", " "))
+QUOTES = re.compile(r"""["“”‘’'()\[\]«»\n\f]""")
 BEFORE_A_NUMBER = "op|opp|no|nos|nr|m|mm|ms|meas|k|kv|d|bwv|hob|woo|rv|ex|fig|vol|p|pp|mvt|mov|movt|var|ca|c|reh|posth"
 ABBREVIATED = re.compile(rf"\b(?:{BEFORE_A_NUMBER})\.\s+$", re.I)
 NUMBER = re.compile(r"\d|[IVX]+\b(?! [a-z]+ )|[IVX]{2,}\b|No\b")
@@ -24,7 +24,7 @@ def split(text: str) -> list[str]:
 
 def spans(text: str) -> list[tuple[int, int]]:
     """The start and end of each sentence of a paragraph."""
-    bare = text.translate(UNQUOTED)
+    bare = QUOTES.sub(" ", text)
     starts = [0]
     for boundary in sentencex.get_sentence_boundaries("en", bare)[1:]:
         start = boundary["start_index"]

@@ -16,5 +16,10 @@ def known() -> dict[str, str]:
     return {name: name for name in map(sound, LIST.read_text(encoding="utf-8").split())} | halves
 
 
+def listed(word: str) -> str:
+    """The composer whom a word of a query names, as "beethovens" does; empty for none."""
+    return known().get(sound(word)) or known().get(sound(word.lower().removesuffix("s")), "")
+
+
 def named_in(text: str) -> list[str]:
     return [name for word in WORD.findall(text) if word[0].isupper() and (name := known().get(sound(word)))]

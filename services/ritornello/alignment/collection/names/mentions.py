@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ritornello.alignment.collection.names import composers
-from ritornello.alignment.collection.words import STOP_WORDS, plain, sound
+from ritornello.alignment.collection.words import STOP_WORDS, sound
 
 KINDS = {
     "symphony": "symphony sinfonia symphonie sinfonie",
@@ -28,6 +28,7 @@ KINDS = {
 }
 KIND_OF = {word: kind for kind, words in KINDS.items() for word in words.split()}
 ALSO_MOVEMENTS = {"scherzo", "trio", "rondo", "intermezzo", "fugue", "waltz", "variations", "poem", "fantasia"}
+EVERYDAY_WORDS = {"study", "mass", "ballad", "fantasy", "poem"}
 FORCES = {"pianoforte": "piano", "violoncello": "cello", "strings": "string"} | {
     word: word
     for word in "piano violin viola cello flute oboe clarinet bassoon horn trumpet guitar string".split()  # noqa: SIM905
@@ -47,8 +48,9 @@ ATTRIBUTE = re.compile(
     r"|#(?P<hashed>\d{1,3})",
     re.I,
 )
-TRIGGERS = frozenset([*KIND_OF, "op", "opus", "k", "kv", "bwv", "hwv", "rv", "woo", "hob", *ORDINALS[2:9]])
-"""A sentence without one of these words names no work."""
+TRIGGERS = frozenset([*KIND_OF, "op", "opus", "k", "kv", "bwv", "hwv", "rv", "woo", "hob"])
+CAPITAL_TRIGGERS = frozenset(["D", *map(str.title, ORDINALS[:9])])
+"""A sentence with no word of either set names no work."""
 JOINT = re.compile(
     r"""(?:[\s,.:()\[\]-]|\b(?:for|in|and|or|solo|orchestra|orchestral|symphonic|tone)\b|["“][^"”]{1,40}["”]){0,14}""",
     re.I,
@@ -57,7 +59,13 @@ AFTER_A_KEY = re.compile(r"\s*(?:[^\w\s]|$|for\b|op\b|opus\b|no\b|is\b|was\b|by\
 ON_ITS_OWN = re.compile(r"(?! [A-Z]| (?:movement|act|part|variation|theme|period|of)\b)")
 OWNER_BEFORE = re.compile(r"""(?:([^\W\d_]{3,})(?:['’]s?|:)|(\w{4,})) (?:[\w-]+ ){0,2}?["“]?$""")
 OWNER_AFTER = re.compile(r"""["”]?,? (?:by|of) ((?:[A-Z][\w.'’-]* ?){1,3})""")
-TITLE_BEFORE = re.compile(r"""(?:["”]|[a-z,’'"“] ?\b[A-Z][^\W\d_]+) $""")
+COMPARING = re.compile(
+    r"\b(?:(?:un)?like|as|than|recall|resembl|compar|remind|suggest|after|before|since)(?:s|es|ed)?\b", re.I
+)
+IN_PASSING = re.compile(r"\b(?:like|unlike|than|as in|as with|after|before|since)(?: [^\s,]+){0,4} \W?$", re.I)
+LEADING = 120
+CLAIM = re.compile(r"\b([A-Z][^\W\d_]{3,30})(?:['’][sS]|:) ")
+TITLE_BEFORE = re.compile(r"""(?:["”]|[a-z,’'"“] ?\b([A-Z][^\W\d_]+)) $""")
 TITLE_AFTER = re.compile(r""",? (?:(?:to|from|of) )?["“(]*(?:["“]|(?<=to )[A-Z]|(?<=from )[A-Z])""")
 
 
@@ -73,6 +81,10 @@ class Mention(NamedTuple):
     titled: bool = False
     start: int = 0
     end: int = 0
+    leading: bool = False
+    """Whether it comes early in its sentence, and in no comparison."""
+    passing: bool = False
+    """As in "unlike the Fifth Symphony"."""
 
     @property
     def specific(self) -> bool:
@@ -87,7 +99,7 @@ def in_title(text: str) -> Mention:
         if facts.get("kind") in ALSO_MOVEMENTS and found.get("kind") not in {None, *ALSO_MOVEMENTS}:
             del facts["kind"]  # As in "Scherzo from the Fifth Symphony".
         facts = found | facts
-    return _mention(facts, owner=owner(text, 0, 0), end=len(text))
+    return _mention(facts)._replace(end=len(text), leading=True)
 
 
 def without_facts(text: str) -> str:
@@ -110,6 +122,15 @@ def in_sentence(text: str) -> Iterator[Mention]:
     yield from _completed(text, facts, start, end)
 
 
+def claimant(text: str) -> str:
+    """Whoever a numbered work is said to be by, as in "Price's Third Symphony" or "Price: Symphony No. 3"."""
+    for found in CLAIM.finditer(text):
+        mention = next(in_sentence(text[found.end() : found.end() + 60]), None)
+        if mention and mention.kind and mention.start == 0 and any(mention[2:5]):
+            return found[1]
+    return ""
+
+
 def owner(text: str, start: int, end: int) -> str:
     """The composer in "Beethoven's ...", "Beethoven: ..." or "... by Beethoven", around a name."""
     if before := OWNER_BEFORE.search(text, max(start - 45, 0), start):
@@ -121,23 +142,26 @@ def owner(text: str, start: int, end: int) -> str:
 
 
 def _completed(text: str, facts: dict[str, str], start: int, end: int) -> Iterator[Mention]:
-    kind = facts.get("kind")
-    if text[start:end].lower() in ("study", "mass", "ballad", "fantasy"):
-        return
-    if kind or "catalogue" in facts:
+    words = text[start:end]
+    if facts.keys() == {"number"} and words.istitle() and words.isalpha() and ON_ITS_OWN.match(text, end):
+        facts = facts | {"kind": "symphony"} if text.endswith(("the ", "The ", "s "), 0, start) else facts
+    if facts.keys() & {"kind", "catalogue"} and words.lower() not in EVERYDAY_WORDS:
         before = TITLE_BEFORE.search(text, max(start - 30, 0), start)
-        named = before and not {plain(word) for word in re.findall(r"\w+", before[0])[-1:]} & STOP_WORDS
         whose = owner(text, start, end)
-        titled = bool(kind and ((named and not whose) or TITLE_AFTER.match(text, end)))
-        yield _mention(facts, owner=whose, titled=titled, start=start, end=end)
-    elif facts.keys() == {"number"} and text[start:end].istitle() and start and ON_ITS_OWN.match(text, end):
-        if text[start:end].isalpha() and text.endswith(("the ", "The ", "his ", "s "), 0, start):
-            yield _mention(facts | {"kind": "symphony"}, owner=owner(text, start, end), start=start, end=end)
+        named = before and (before[1] or "").lower() not in STOP_WORDS and not whose
+        yield _mention(facts)._replace(
+            owner=whose,
+            titled=bool("kind" in facts and (named or TITLE_AFTER.match(text, end))),
+            start=start,
+            end=end,
+            leading=start < LEADING and not COMPARING.search(text, 0, start),
+            passing=bool(IN_PASSING.search(text, max(start - 45, 0), start)),
+        )
 
 
-def _mention(facts: dict[str, str], *, owner: str = "", titled: bool = False, start: int = 0, end: int = 0) -> Mention:
+def _mention(facts: dict[str, str]) -> Mention:
     kind, forces, number, key, catalogue = (facts.get(field, "") for field in Mention._fields[:5])
-    return Mention(kind, forces if kind else "", number, key, catalogue, owner, titled, start, end)
+    return Mention(kind, forces if kind else "", number, key, catalogue)
 
 
 def _attributes(text: str, *, title: bool) -> Iterator[tuple[re.Match[str], dict[str, str]]]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import orjson
@@ -45,7 +46,7 @@ def train(
 
     describing = fit_describing(paragraphs)
     indexes, _ = collection.read_indexes(list(books.files.items()), model.Model(describing, np.empty(0)), Cache())
-    weights = fit_tracking([examples(work, indexes) for work in works])
+    weights = fit_tracking([table for work in works for table in examples(work, indexes)])
     (folder := output / model.NAME).mkdir(parents=True, exist_ok=True)
     stored = {"words": describing.weights, "bias": describing.bias, "tracking": weights.round(3).tolist()}
     (folder / model.WEIGHTS).write_bytes(orjson.dumps(stored))
@@ -80,23 +81,30 @@ def fit_describing(paragraphs: Sequence[Paragraph]) -> Describing:
     return Describing(dict(weights), round(float(regression.intercept_[0]), 2))
 
 
-def examples(work: KnownWork, indexes: Sequence[Index]) -> tuple[np.ndarray, np.ndarray]:
-    """The features of the sentences that could be about the work, and whether each is."""
-    features, truths = [np.empty((0, len(tracking.FEATURES)))], [np.empty(0, bool)]
+class Examples(NamedTuple):
+    """The sentences that follow the name of a work."""
+
+    features: np.ndarray
+    inside: np.ndarray
+    weights: np.ndarray
+
+
+def examples(work: KnownWork, indexes: Sequence[Index]) -> list[Examples]:
+    tables = []
     for index, found in search.search(collection.read_name(work.name), indexes).candidates:
-        # Only where the music is described does it matter whose it is.
-        describing = np.convolve(index.describes, np.ones(5) / 5)[found.trailing + 2] > collection.LEAST_DESCRIBING
-        lines = index.lines[found.trailing[describing]]
+        lines = index.lines[found.trailing]
         inside = np.zeros(len(lines), bool)
         for book, first, last in work.ranges:
             inside |= (book == index.name) & (lines >= first) & (lines <= last)
-        features.append(found.features[describing])
-        truths.append(inside)
-    return np.vstack(features), np.concatenate(truths)
+        # It matters most whose music it is where music is described.
+        tables.append(
+            Examples(found.features, inside, np.convolve(index.describes, np.ones(5) / 5)[found.trailing + 2])
+        )
+    return tables
 
 
-def fit_tracking(tables: Sequence[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
-    features, truths = np.vstack([table for table, _ in tables]), np.concatenate([truth for _, truth in tables])
-    if truths.all() or not truths.any():
-        raise RitornelloError("too few works: the books must name them both inside and outside their ranges")
-    return LogisticRegression(C=0.3, fit_intercept=False, max_iter=500).fit(features, truths).coef_[0]
+def fit_tracking(tables: Sequence[Examples]) -> np.ndarray:
+    if len({bool(inside) for table in tables for inside in table.inside}) < 2:
+        raise RitornelloError("too few works: paragraphs must name them both inside and outside their ranges")
+    features, inside, weights = map(np.concatenate, zip(*tables, strict=True))
+    return LogisticRegression(C=0.3, fit_intercept=False, max_iter=500).fit(features, inside, weights).coef_[0]
