@@ -64,6 +64,10 @@ def test_a_note_on_several_movements_is_divided(gateway):
     request.movement = 3
     with pytest.raises(RitornelloError, match="choose from 1, 2"):
         gateway.make_guide(request)
+    tunes = File(text='X:1\nM:4/4\nL:1/1\nK:C\n"C"C|"G"G|]\n\nX:2\nM:4/4\nL:1/1\nK:F\n"F"F|"C"C|]\n')
+    guide = gateway.make_guide(GuideRequest(sources=request.sources, chords=tunes))
+    assert [each.segmentation.chords[0].label for each in guide.movements] == ["C:maj", "F:maj"]
+    assert not guide.warnings
 
 
 @pytest.mark.parametrize(
@@ -75,6 +79,12 @@ def test_with_one_service_down_the_other_still_answers(down, code, kept):
     assert [warning.code for warning in guide.warnings] == [code]
     assert kept in to_markdown(guide).decode()
     assert b"missing from this guide" in to_markdown(guide)
+
+
+def test_without_the_encoder_words_alone_align(tmp_path):
+    guide = assembly.gateway(load({"encoder": str(tmp_path)})).make_guide(example("k545"))
+    assert [warning.code for warning in guide.warnings] == ["encoder_missing"]
+    assert guide.movements[0].alignment.links
 
 
 def test_with_both_down_there_is_no_guide():

@@ -3,31 +3,24 @@
 import contextvars
 import re
 from collections import Counter
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
-from typing import Protocol
+from concurrent.futures import ThreadPoolExecutor
 
 from ritornello.gateway.guide import movements
 from ritornello.gateway.guide.choosing import WANTED
+from ritornello.gateway.guide.chords import add_chords, segment
 from ritornello.gateway.guide.form import lay_out
 from ritornello.gateway.guide.prose import style_of
 from ritornello.gateway.guide.rows import regroup_song
 from ritornello.gateway.guide.saved import FORMAT_VERSION, STYLES, UNTITLED, is_saved
+from ritornello.gateway.guide.services import OUTAGES, Services
 from ritornello.runtime import messages
 from ritornello.runtime.errors import Code, Notice, RitornelloError, choose
 from ritornello.v1.alignment_pb2 import Alignment, AlignRequest
-from ritornello.v1.collection_pb2 import Collection, CollectRequest
+from ritornello.v1.collection_pb2 import CollectRequest
 from ritornello.v1.common_pb2 import File
 from ritornello.v1.guide_pb2 import Guide, GuideRequest, Movement
-from ritornello.v1.segmentation_pb2 import Segmentation, SegmentRequest
 
-OUTAGES = (Code.UNAVAILABLE, Code.DEADLINE_EXCEEDED, Code.OVERLOADED, Code.MODEL_MISSING, Code.INTERNAL)
-
-
-class Services(Protocol):
-    def align(self, request: AlignRequest, /) -> Alignment: ...
-    def collect(self, request: CollectRequest, /) -> Collection: ...
-    def segment(self, request: SegmentRequest, /) -> Segmentation: ...
+METHOD_WITHOUT_ENCODER = "learnt-words"
 
 
 def make_guide(request: GuideRequest, gateway: Services) -> Guide:
@@ -41,7 +34,7 @@ def make_guide(request: GuideRequest, gateway: Services) -> Guide:
     with ThreadPoolExecutor(1) as pool:
         # The prose has not yet decided the style, so the chords are read in each that it may choose.
         heard = {
-            style: pool.submit(contextvars.copy_context().run, _segment, request, style, gateway)
+            style: pool.submit(contextvars.copy_context().run, segment, request, style, gateway)
             for style in (styles if request.HasField("chords") else [])
         }
         try:
@@ -58,7 +51,12 @@ def make_guide(request: GuideRequest, gateway: Services) -> Guide:
         for other in heard.keys() - {style}:
             heard[other].cancel()
         if heard:
-            _add_chords(guide, request.movement, heard[style])
+            try:
+                add_chords(guide, heard[style].result(), request, gateway)
+            except RitornelloError as error:
+                if error.code not in OUTAGES:
+                    raise
+                _warn(guide, "sections_missing", f"The chords and sections are missing from this guide: {error}")
     for movement in guide.movements:
         movement.style = style
         if style == "song":
@@ -69,8 +67,20 @@ def make_guide(request: GuideRequest, gateway: Services) -> Guide:
 
 
 def _describe(request: GuideRequest, gateway: Services, guide: Guide) -> list[Movement]:
+    method = request.method
+
     def align(sources: list[File]) -> Alignment:
-        alignment = gateway.align(AlignRequest(sources=sources, method=request.method))
+        nonlocal method
+        try:
+            alignment = gateway.align(AlignRequest(sources=sources, method=method))
+        except RitornelloError as error:
+            if method or error.code != Code.MODEL_MISSING:
+                raise
+            method = METHOD_WITHOUT_ENCODER
+            alignment = gateway.align(AlignRequest(sources=sources, method=method))
+            _warn(
+                guide, "encoder_missing", "The sentence encoder could not be had, so words alone linked the sentences."
+            )
         guide.warnings.extend(source.error for source in alignment.sources if source.HasField("error"))
         guide.warnings.extend(alignment.warnings)
         return alignment
@@ -87,34 +97,6 @@ def _describe(request: GuideRequest, gateway: Services, guide: Guide) -> list[Mo
         advice = "check the name, or leave it out if the sources are about nothing else"
         raise RitornelloError(f"no passage describes {request.work[:200]!r}; {advice}", Code.NOT_FOUND)
     return movements.from_passages(collection.passages, align)
-
-
-def _segment(request: GuideRequest, style: str, gateway: Services) -> Segmentation:
-    """A song's chart that names its own sections is believed."""
-    ask = partial(SegmentRequest, file=request.chords, style=style, unit=request.unit)
-    try:
-        headed = gateway.segment(ask(use_headings=True)) if style == "song" else Segmentation()
-    except RitornelloError as error:
-        if error.code in OUTAGES:
-            raise
-        headed = Segmentation()
-    named = {section.label for section in headed.sections} - {"other"}
-    return headed if len(named) > 1 else gateway.segment(ask())
-
-
-def _add_chords(guide: Guide, number: int, heard: Future[Segmentation]) -> None:
-    described = [movement for movement in guide.movements if movement.number] or guide.movements[:1]
-    chosen = [movement for movement in described if not number or movement.number in (0, number)]
-    if not chosen:
-        numbers = ", ".join(str(movement.number) for movement in described)
-        raise RitornelloError(f"no source describes movement {number}; choose from {numbers}", Code.INVALID_OPTION)
-    try:
-        chosen[0].segmentation.CopyFrom(heard.result())
-        guide.warnings.extend(chosen[0].segmentation.warnings)
-    except RitornelloError as error:
-        if error.code not in OUTAGES:
-            raise
-        _warn(guide, "sections_missing", f"The chords and sections are missing from this guide: {error}")
 
 
 def _warn(guide: Guide, code: str, message: str) -> None:
