@@ -12,8 +12,9 @@ ORDER = "place in the order"
 
 def evidence(left: Reading, right: Reading, vectors: WordVectors) -> tuple[str, ...]:
     """The facts that agree, then the rarest shared words; failing those, the most alike words, or the order alone."""
-    facts = [fact for fact in left.facts if fact in right.facts]
-    facts = [fact for fact in left.facts if fact.kind in places.KINDS and places.among(fact, right.facts)] + facts
+    theirs = places.of(right)
+    facts = [fact for fact in places.of(left) if places.agreement([fact], theirs) > 0]
+    facts += [fact for fact in left.facts if fact in right.facts]
     stated = list(dict.fromkeys(map(str, facts)))
     said = " ".join(stated)
 

@@ -1,7 +1,7 @@
 """What a method finds in the descriptions of one movement."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,7 +28,3 @@ class Findings(NamedTuple):
     stages: list[np.ndarray]
     """For each source, a row for each sentence: the chance of each of the five stages, and last that of an aside."""
     sonata: bool
-
-
-class Method(Protocol):
-    def align(self, texts: Sequence[Text]) -> Findings: ...

@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
-LEARNT_METHODS = ("learnt", "learnt-words")
+ENCODED = "learnt"
+"""The one method that needs the sentence encoder."""
+LEARNT_METHODS = (ENCODED, "learnt-words")
 PAPER_METHODS = ("w2dd-pe", "w2dd", "mean", "mean-pe", "paragraph", "paragraph-pe", "diagonal")
 METHODS = LEARNT_METHODS + PAPER_METHODS
+WITH_ALPHA = ("w2dd-pe", "paragraph-pe")
 FILTERS = ("lda", "none", "word2vec-0.128", "word2vec-0.3", "both", "either")
 ALPHA = 0.2
 ENCODER = "Xenova/all-MiniLM-L6-v2"

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ritornello.alignment.document import Sentence
-from ritornello.alignment.embeddings.vectors import WordVectors
 from ritornello.alignment.evidence import evidence
-from ritornello.alignment.findings import Findings, Link, Method, Ref
+from ritornello.alignment.findings import Findings, Link, Ref
 from ritornello.alignment.language.facts import Fact
 from ritornello.alignment.language.reading import Reading, read
+from ritornello.alignment.methods import Method
 from ritornello.alignment.movements import number_movements
 from ritornello.alignment.rows import Row, arrange
 from ritornello.runtime.calls import checkpoint
@@ -31,8 +31,8 @@ class Aligned:
         return {ref: row.part for row in self.rows for ref in row.sentences}
 
 
-def align(sources: Sequence[Sequence[Sentence]], method: Method, vectors: WordVectors) -> Aligned:
-    readings = [[read(sentence.text) for sentence in source] for source in sources]
+def align(sources: Sequence[Sequence[Sentence]], method: Method) -> Aligned:
+    readings = list(map(_read, sources))
     movements = [number_movements(source) if source else [] for source in sources]
 
     def reading(ref: Ref) -> Reading:
@@ -58,11 +58,24 @@ def align(sources: Sequence[Sequence[Sentence]], method: Method, vectors: WordVe
         findings = find(accounts)
         for link in findings.links:
             ends = [accounts[source][sentence] for source, sentence in link[:2]]
-            grounds = evidence(reading(ends[0]), reading(ends[1]), vectors)
+            grounds = evidence(reading(ends[0]), reading(ends[1]), method.tagger.vectors)
             links.append(Link(min(ends), max(ends), link.confidence, grounds))
         for row in arrange(findings):
             rows.append(Row(tuple(sorted(accounts[a][i] for a, i in row.sentences)), row.part, number))
     return Aligned(sorted(links), rows, movements, [[sentence.facts for sentence in source] for source in readings])
+
+
+def _read(sentences: Sequence[Sentence]) -> list[Reading]:
+    checkpoint()
+    readings: list[Reading] = []
+    start = 0
+    for index, sentence in enumerate(sentences):
+        readings.append(read(sentence.text))
+        if not sentence.heading:
+            if start < index:
+                readings[index] = readings[index]._replace(headings=tuple(readings[start:index]))
+            start = index + 1
+    return readings
 
 
 def _accounts(

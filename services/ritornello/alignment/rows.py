@@ -14,6 +14,8 @@ MOST_FROM_A_SOURCE = 3
 SURE = 0.5
 """A link this likely brings a sentence to its row even against its author's order."""
 COST_OF_GOING_BACK = 0.7
+LIKELY_ASIDE = 0.42
+"""From here on, an aside is likelier than any one part."""
 
 
 class Row(NamedTuple):
@@ -41,7 +43,9 @@ def arrange(findings: Findings) -> list[Row]:
 
 def _account(source: int, chances: np.ndarray, partners: Mapping[Ref, object]) -> dict[Ref, float]:
     """A source's sentences about passages, in the order of the music, each with a rough time."""
-    kept = [i for i, aside in enumerate(chances[:, parts.ASIDE].tolist()) if aside < 0.5 or (source, i) in partners]
+    kept = [
+        i for i, aside in enumerate(chances[:, parts.ASIDE].tolist()) if aside < LIKELY_ASIDE or (source, i) in partners
+    ]
     gains = chances[kept, : parts.ASIDE]
     order = np.argsort(parts.in_order(gains, COST_OF_GOING_BACK), kind="stable")
     expected = np.sort(gains @ np.arange(parts.ASIDE) / (gains.sum(axis=1) + 1e-9))

@@ -1,5 +1,7 @@
 """The alignment service: the contract's messages in and out."""
 
+import functools
+import hashlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -8,8 +10,9 @@ from ritornello.alignment.document import Sentence
 from ritornello.alignment.documents import read_sentences
 from ritornello.alignment.findings import Ref
 from ritornello.alignment.language.words import fold
-from ritornello.alignment.methods import Models
+from ritornello.alignment.methods import Method, Models
 from ritornello.runtime import limits, messages
+from ritornello.runtime.batches import attempt
 from ritornello.runtime.cache import Cache
 from ritornello.runtime.calls import checkpoint
 from ritornello.runtime.errors import Code, Notice, Place, RitornelloError, choose
@@ -17,38 +20,35 @@ from ritornello.v1 import alignment_pb2, collection_pb2, common_pb2
 
 
 class AlignmentService:
-    def __init__(self, cache: Cache, models: Path | None = None, encoder: str = options.ENCODER) -> None:
+    def __init__(self, cache: Cache, models: Path | None = None, encoder: str = "") -> None:
         self._cache = cache
-        self._models = Models(cache, models, encoder or options.ENCODER)
+        self._models = Models(cache, models, encoder)
 
     def align(self, request: alignment_pb2.AlignRequest) -> alignment_pb2.Alignment:
-        alpha = request.alpha if request.HasField("alpha") else None
-        method = self._models.method(request.method, alpha, request.filter)
-        result = alignment_pb2.Alignment(method=request.method or options.METHODS[0])
-        sources = _read(request, result)
-        aligned = pipeline.align(sources, method, self._models.vectors)
+        if not request.sources:
+            raise RitornelloError("no sources; give one or more descriptions of the music")
+        limits.SOURCES.check(len(request.sources))
+        method = self._models.method(
+            request.method, request.alpha if request.HasField("alpha") else None, request.filter
+        )
+        (result,) = self._cache.fetch(
+            "alignment",
+            f"{_release()} {method.fingerprint}",
+            [request.SerializeToString(deterministic=True)],
+            lambda indices: [_align(request, method).SerializeToString() for _ in indices],
+        )
+        return alignment_pb2.Alignment.FromString(result or b"")
 
-        parts = aligned.parts
-        for source, sentences in enumerate(sources):
-            for index, sentence in enumerate(sentences):
-                result.sources[source].sentences.add(
-                    text=sentence.text,
-                    part=parts.get(Ref(source, index), ""),
-                    line=sentence.line,
-                    page=sentence.page,
-                    paragraph=sentence.paragraph,
-                    heading=sentence.heading,
-                    movement=aligned.movements[source][index],
-                    facts=[fact._asdict() for fact in aligned.facts[source][index]],
-                )
-        for left, right, confidence, evidence in aligned.links:
-            result.links.add(
-                left=left._asdict(), right=right._asdict(), confidence=round(confidence, 3), evidence=evidence
-            )
-        for row in aligned.rows:
-            result.rows.add(sentences=[ref._asdict() for ref in row.sentences], part=row.part, movement=row.movement)
-        result.warnings.extend(map(messages.problem, _unlinked(result)))
-        return result
+    def align_batch(self, request: alignment_pb2.AlignBatchRequest) -> alignment_pb2.AlignBatchResponse:
+        limits.BATCH_ITEMS.check(len(request.requests))
+        response = alignment_pb2.AlignBatchResponse()
+        for index, each in enumerate(request.requests):
+            outcome = attempt(self.align, each)
+            if isinstance(outcome, RitornelloError):
+                response.results.add(request=index, error=messages.problem(outcome))
+            else:
+                response.results.add(request=index, alignment=outcome)
+        return response
 
     def collect(self, request: collection_pb2.CollectRequest) -> collection_pb2.Collection:
         from ritornello.alignment.collection import collect
@@ -90,9 +90,10 @@ class AlignmentService:
         return alignment_pb2.Expressions(expressions=self._models.expressions[name], filter=name)
 
     def probe(self) -> None:
-        """Loads the models and aligns two sentences by the default method, or raises."""
-        texts = ["The horns announce the first theme.", "The first subject is given out by the horns."]
-        pipeline.align([[Sentence(text)] for text in texts], self._models.method(), self._models.vectors)
+        """Loads the models, runs the encoder past the cache and aligns two sentences, or raises."""
+        texts = ["The horns begin.", "It opens with horns."]
+        pipeline.align([[Sentence(text)] for text in texts], self._models.method())
+        self._models.encoder.run(texts[0])
 
     def _embed_words(self, texts: Sequence[str], nearest: int) -> list[common_pb2.Embedding]:
         """A word that has no vector gets an empty one."""
@@ -116,25 +117,50 @@ class AlignmentService:
         return [common_pb2.Embedding.FromString(value or b"") for value in found]
 
 
+@functools.cache
+def _release() -> str:
+    """A digest of the code that makes a result, since results outlive a process in Redis and on disk."""
+    files = sorted(Path(__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+def _align(request: alignment_pb2.AlignRequest, method: Method) -> alignment_pb2.Alignment:
+    result = alignment_pb2.Alignment(method=method.name)
+    sources = _read(request, result)
+    aligned = pipeline.align(sources, method)
+    parts = aligned.parts
+    for source, sentences in enumerate(sources):
+        for index, sentence in enumerate(sentences):
+            result.sources[source].sentences.add(
+                text=sentence.text,
+                part=parts.get(Ref(source, index), ""),
+                line=sentence.line,
+                page=sentence.page,
+                paragraph=sentence.paragraph,
+                heading=sentence.heading,
+                movement=aligned.movements[source][index],
+                facts=[fact._asdict() for fact in aligned.facts[source][index]],
+            )
+    for left, right, confidence, evidence in aligned.links:
+        result.links.add(left=left._asdict(), right=right._asdict(), confidence=round(confidence, 3), evidence=evidence)
+    for row in aligned.rows:
+        result.rows.add(sentences=[ref._asdict() for ref in row.sentences], part=row.part, movement=row.movement)
+    result.warnings.extend(map(messages.problem, _unlinked(result)))
+    return result
+
+
 def _read(request: alignment_pb2.AlignRequest, result: alignment_pb2.Alignment) -> list[list[Sentence]]:
     """The sentences of each source, which is added to `result`. One that cannot be read has none, and its error."""
-    if not request.sources:
-        raise RitornelloError("no sources; give one or more descriptions of the music")
-    limits.SOURCES.check(len(request.sources))
     sources: list[list[Sentence]] = []
     errors = []
     for item, file in enumerate(request.sources, 1):
-        checkpoint()
         source = result.sources.add(name=file.name)
-        try:
-            sources.append(read_sentences(file.name, messages.content(file), request.sentence_per_line))
-        except RitornelloError as error:
-            if error.code in (Code.CANCELLED, Code.DEADLINE_EXCEEDED):
-                raise
-            place = error.place if file.name else error.place._replace(item=item)
-            errors.append(RitornelloError(error.message, error.code, place).within(file.name))
+        outcome = attempt(read_sentences, file.name, messages.content(file), request.sentence_per_line)
+        if isinstance(outcome, RitornelloError):
+            place = outcome.place if file.name else outcome.place._replace(item=item)
+            errors.append(RitornelloError(outcome.message, outcome.code, place).within(file.name))
             source.error.CopyFrom(messages.problem(errors[-1]))
-            sources.append([])
+        sources.append([] if isinstance(outcome, RitornelloError) else outcome)
         limits.ALL_SENTENCES.check(sum(map(len, sources)))
     if len(errors) == len(sources):
         first, *others = errors

@@ -29,23 +29,32 @@ class Encoder:
         self._lock = threading.Lock()
         self._loaded: tuple[Any, Any, str] | None = None
 
+    @property
+    def fingerprint(self) -> str:
+        return self._ready()[2]
+
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """A unit vector for each text."""
-        with self._lock:
-            self._loaded = tokenizer, session, fingerprint = self._loaded or self._load()
-        texts = [text[:MOST_CHARACTERS] for text in texts]
-        inputs = [entry.name for entry in session.get_inputs()]
 
         def compute(indices: list[int]) -> Iterator[bytes]:
-            for index in indices:
-                checkpoint()
-                ids = np.array([tokenizer.encode(texts[index]).ids], dtype=np.int64)
-                feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-                tokens = session.run(None, {name: feed[name] for name in inputs})[0][0]
-                yield unit(tokens.mean(axis=0)).astype("<f4").tobytes()
+            return (self.run(texts[index]).astype("<f4").tobytes() for index in indices)
 
-        rows = self._cache.fetch("sentence", fingerprint, [text.encode() for text in texts], compute)
+        rows = self._cache.fetch("sentence", self.fingerprint, [text.encode() for text in texts], compute)
         return np.frombuffer(b"".join(filter(None, rows)), dtype="<f4").reshape(len(texts), -1)
+
+    def run(self, text: str) -> np.ndarray:
+        """The vector of one text, past the cache."""
+        checkpoint()
+        tokenizer, session, _ = self._ready()
+        ids = np.array([tokenizer.encode(text[:MOST_CHARACTERS]).ids], dtype=np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        tokens = session.run(None, {entry.name: feed[entry.name] for entry in session.get_inputs()})[0][0]
+        return unit(tokens.mean(axis=0))
+
+    def _ready(self) -> tuple[Any, Any, str]:
+        with self._lock:
+            self._loaded = self._loaded or self._load()
+            return self._loaded
 
     def _load(self) -> tuple[Any, Any, str]:
         import onnxruntime
@@ -61,7 +70,7 @@ class Encoder:
             cause = str(error).strip().split("\n")[0][:160]
             message = (
                 f"the sentence encoder {self.name!r} cannot be loaded ({cause}); connect to the model hub once, "
-                "give its folder with --encoder, or use --method learnt-words, which needs no download"
+                "set RITORNELLO_ENCODER to its folder, or use --method learnt-words, which needs no download"
             )
             raise RitornelloError(message, Code.MODEL_MISSING) from None
         tokenizer.no_padding()

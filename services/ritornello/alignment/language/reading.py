@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ritornello.alignment.language import cues
 from ritornello.alignment.language.facts import Fact, read_facts
 from ritornello.alignment.language.words import STOP_WORDS, stem, words
 
@@ -15,10 +16,13 @@ class Reading(NamedTuple):
     stems: dict[str, str]
     """The stems of the words that carry meaning, each with a word that has it."""
     facts: tuple[Fact, ...]
+    cues: list[int]
+    headings: tuple["Reading", ...] = ()
+    """Those that stand directly above it."""
 
 
 def read(text: str) -> Reading:
     text = text[:MOST_CHARACTERS]
-    tokens = words(text)
+    tokens, facts = words(text), read_facts(text)
     stems = {stem(word): word for word in tokens if len(word) > 2 and word not in STOP_WORDS}
-    return Reading(text, tokens, stems, read_facts(text))
+    return Reading(text, tokens, stems, facts, cues.find(tokens, facts))

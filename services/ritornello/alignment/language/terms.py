@@ -4,7 +4,7 @@ TERMS = {
     "instrument": """
         flute, piccolo, oboe hautboy hautbois, english_horn cor_anglais, clarinet clarionet, bass_clarinet,
         bassoon fagotte fagotti contrabassoon, saxophone sax, horn corni, trumpet cornet, trombone, tuba,
-        timpani tympani kettledrum kettle_drum drum, cymbal, triangle, gong tam_tam tamtam, bell chime glockenspiel,
+        drums drum timpani tympani kettledrum kettle_drum, cymbal, triangle, gong tam_tam tamtam, bell chime glockenspiel,
         xylophone, tambourine, celesta, harp, organ, piano pianoforte, harpsichord, guitar, synthesizer synth,
         violin fiddle, viola, cello celli violoncello violoncelli, bass double_bass contrabass,
         strings, woodwind wood_wind wind_instrument reeds, brass, tutti full_orchestra whole_orchestra full_band,
@@ -45,7 +45,7 @@ FAMILIES = {
     "strings": "violin viola cello bass strings",
     "woodwind": "flute piccolo oboe english_horn clarinet bass_clarinet bassoon woodwind",
     "brass": "horn trumpet trombone tuba brass",
-    "percussion": "timpani cymbal triangle gong bell xylophone tambourine",
+    "percussion": "drums cymbal triangle gong bell xylophone tambourine",
     "voices": "choir soprano alto tenor baritone vocal",
 }
 
@@ -63,29 +63,6 @@ SECTIONS = """
 
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 CARDINALS = "one two three four five six seven eight nine ten eleven twelve"
-
-# Not facts about the music, but signs of where in it a sentence stands, or that it stands nowhere.
-CUES = """
-    begin beginning began open opening opened start starting outset commence first_bars first_measures,
-    announce announced stated enter entrance introduce introduced gives_out given_out heard appear,
-    then follow followed following next soon now presently later after afterward suddenly here succeeded leads,
-    new another episode contrast contrasting midst,
-    return returning returned again recur reappear reappearing repeated repetition once_more back restated resumed,
-    end ending ended close closing conclude conclusion concluding finish dies last_bars last_measures,
-    final finally last at_length,
-    developed develop elaborated worked treatment treated,
-    sonata sonata_form,
-    scherzo minuet menuetto rondo variation poem prelude,
-    movement symphony work overture piece composition whole throughout entire,
-    composer wrote written composed performance performed published score scored critic author letter programme,
-    i my me we us our you,
-    was were had been,
-    is are,
-    not no never nothing nor,
-    would could might should may must perhaps if,
-    most best greatest ever than,
-    theme subject melody motive motif tune phrase figure strain passage section chord
-"""
 
 
 def spellings(table: str) -> dict[str, str]:

@@ -1,9 +1,13 @@
 """Passage expressions: the nouns that point to a stretch of the music."""
 
+import itertools
 import json
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
+from ritornello.alignment.embeddings.vectors import WordVectors, unit
 from ritornello.alignment.options import SHIPPED
 from ritornello.runtime.models import locate, read_manifest
 
@@ -29,3 +33,26 @@ def merge(found: Sequence[Sequence[str]]) -> list[range]:
     """Units of sentences: one without an expression joins the one before, and leading ones join the first with one."""
     starts = [index for index, expressions in enumerate(found) if expressions] or list(range(len(found)))
     return [range(start, end) for start, end in zip([0, *starts[1:]], [*starts[1:], len(found)], strict=True)]
+
+
+def weigh_in(
+    distances: np.ndarray, left: Sequence[np.ndarray], right: Sequence[np.ndarray], vectors: WordVectors, alpha: float
+) -> np.ndarray:
+    """Mixes in the distance between the closest two expressions, wherever both sides have one.
+
+    `left` and `right` hold, for each row and each column, the rows of its expressions in `vectors`.
+    """
+    rows, columns = ([index for index, found in enumerate(side) if len(found)] for side in (left, right))
+    if not rows or not columns:
+        return distances
+    distinct, ours = np.unique(np.concatenate(left), return_inverse=True)
+    cosines = unit(vectors.vectors[distinct]) @ unit(vectors.vectors[np.concatenate(right)]).T
+    by_column = np.maximum.reduceat(cosines, _starts(right), axis=1)
+    closest = np.maximum.reduceat(by_column[ours], _starts(left), axis=0)
+    mixed, both = distances.copy(), np.ix_(rows, columns)
+    mixed[both] = alpha * distances[both] + (1 - alpha) * (1 - closest)
+    return mixed
+
+
+def _starts(groups: Sequence[np.ndarray]) -> list[int]:
+    return [0, *itertools.accumulate(filter(None, map(len, groups)))][:-1]

@@ -17,8 +17,6 @@ from ritornello.alignment.paper.warping import warp
 from ritornello.runtime import limits
 from ritornello.runtime.calls import checkpoint
 
-LINKS = limits.Limit(250_000, "links")
-
 
 class Units(NamedTuple):
     """A text after sentences without a passage expression are merged."""
@@ -43,7 +41,7 @@ class Warping:
             checkpoint()
             distances = self.distances(left, right)
             for i, j in warp(distances):
-                LINKS.check(len(links) + len(left.sentences[i]) * len(right.sentences[j]))
+                limits.LINKS.check(len(links) + len(left.sentences[i]) * len(right.sentences[j]))
                 similarity = min(max(1 - distances.item(i, j), 0.0), 1.0)
                 pairs = itertools.product(left.sentences[i], right.sentences[j])
                 links += [Link(Ref(a, ours), Ref(b, theirs), similarity) for ours, theirs in pairs]
@@ -57,11 +55,9 @@ class Warping:
             distances = divergences(left.content, right.content)
         else:
             distances = 1 - np.array(left.content) @ np.array(right.content).T
-        if not (len(left.expressions[0]) and len(right.expressions[0])):
-            return distances
         # The cosine of two unit vectors joined end to end is the mean of the cosines of their halves.
         alpha = 0.5 if self._base == "mean" else self.alpha
-        return alpha * distances + (1 - alpha) * (1 - self._closest(left.expressions, right.expressions))
+        return passage_expressions.weigh_in(distances, left.expressions, right.expressions, self.vectors, alpha)
 
     @cached_property
     def _base(self) -> str:
@@ -82,14 +78,3 @@ class Warping:
         units = passage_expressions.merge([rows.tolist() for rows in found])
         content = [self._content(self.vectors.find(word for i in span for word in text[i].words)) for span in units]
         return Units(units, content, [rows for rows in found if len(rows)] or found)
-
-    def _closest(self, left: list[np.ndarray], right: list[np.ndarray]) -> np.ndarray:
-        """The greatest cosine between an expression of each left unit and one of each right unit."""
-        distinct, ours = np.unique(np.concatenate(left), return_inverse=True)
-        cosines = unit(self.vectors.vectors[distinct]) @ unit(self.vectors.vectors[np.concatenate(right)]).T
-        by_unit = np.maximum.reduceat(cosines, _starts(right), axis=1)
-        return np.maximum.reduceat(by_unit[ours], _starts(left), axis=0)
-
-
-def _starts(groups: list[np.ndarray]) -> list[int]:
-    return list(itertools.accumulate(map(len, groups[:-1]), initial=0))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ritornello.alignment.embeddings.vectors import WordVectors
+from ritornello.alignment.head import sigmoid
 
 NEGATIVES = 5
 NOISE_WORDS = 512
@@ -25,11 +26,7 @@ class ParagraphVectors:
         vector = np.zeros(self._contexts.shape[1], dtype=np.float32)
         targets, weights = self._contexts[rows], self._weights[rows]
         for _ in range(STEPS if weights.any() else 0):
-            pull = (weights * _sigmoid(-targets @ vector)) @ targets / weights.sum()
-            push = _sigmoid(self._noise @ vector) @ self._noise * (NEGATIVES / NOISE_WORDS)
+            pull = (weights * sigmoid(-targets @ vector)) @ targets / weights.sum()
+            push = sigmoid(self._noise @ vector) @ self._noise * (NEGATIVES / NOISE_WORDS)
             vector += RATE * (pull - push)
         return vector
-
-
-def _sigmoid(values: np.ndarray) -> np.ndarray:
-    return (1 + np.tanh(values / 2)) / 2

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from gensim.models import Word2Vec
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 from ritornello.alignment.embeddings.vectors import ARRAYS_FILE, WORDS_FILE, pack
 from ritornello.alignment.language.words import words
@@ -44,7 +44,7 @@ def train(paragraphs: Sequence[str], folder: Path, manifest: Manifest, *, epochs
     folder.mkdir(parents=True, exist_ok=True)
     (folder / WORDS_FILE).write_text("\n".join(vocabulary) + "\n", encoding="utf-8")
     arrays = pack("vectors", model.wv.vectors) | pack("contexts", model.syn1neg[:MOST_CONTEXTS])
-    save_file(arrays | {"counts": counts, "cells": cells}, folder / ARRAYS_FILE)
+    (folder / ARRAYS_FILE).write_bytes(save(arrays | {"counts": counts, "cells": cells}))
     manifest = replace(
         manifest,
         parameters={"dimensions": DIMENSIONS, "components": COMPONENTS, "epochs": epochs, "seed": seed},

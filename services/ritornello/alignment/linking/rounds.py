@@ -1,0 +1,77 @@
+"""One round of judging every pair of sentences, and what the next round learns from it.
+
+A head scores each cell twice: as a link, and as a step of a warping path. The paths vote, and a link's odds rise
+with its share of the vote. The vote has a floor, so that a strong likeness can still link out of order; and a cell
+on every path stays unlinked if its sentences are unlike, which is how asides and gaps are skipped.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ritornello.alignment.head import Head, sigmoid
+from ritornello.alignment.linking import lattice
+from ritornello.alignment.linking.signals import Signals, stack
+
+LINK, CELL, STEPS, OUTPUTS = 0, 1, slice(2, 5), 5
+FLOOR = 0.01
+LOG_VOTE, VOTE = 0.7, 1.0
+PLACE = 2.0
+"""The log odds for naming the same bar, time, section or variation. Set by hand: the old books seldom do."""
+
+
+class Verdict(NamedTuple):
+    odds: np.ndarray
+    vote: np.ndarray
+
+    @property
+    def belief(self) -> np.ndarray:
+        return (sigmoid(self.odds) + self.vote) / 2
+
+
+def judge(head: Head, signals: Signals) -> Verdict:
+    outputs, _ = head.forward(head.standard(signals.inputs.reshape(signals.places.size, -1)))
+    odds, steps = vote(outputs, signals.places)
+    return Verdict(odds.mean(axis=-1), steps.sum(axis=2).mean(axis=-1))
+
+
+def vote(outputs: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The log odds of each link by row, column and member, and the share of each step."""
+    steps = lattice.steps(step_scores(outputs, places))
+    votes = steps.sum(axis=2)
+    alone = outputs[:, LINK].reshape(votes.shape) + PLACE * places[..., None]
+    return alone + LOG_VOTE * np.log(votes + FLOOR) + VOTE * votes, steps
+
+
+def step_scores(outputs: np.ndarray, places: np.ndarray) -> np.ndarray:
+    scores = outputs[:, STEPS] + outputs[:, CELL, None] + PLACE * places.reshape(-1, 1, 1)
+    return scores.reshape(*places.shape, *scores.shape[1:])
+
+
+def with_context(signals: Signals, verdict: Verdict, witnesses: Sequence[tuple[np.ndarray, np.ndarray]]) -> Signals:
+    """Adds what the last round made of each cell, of its neighbours and rivals, and of the ways through other sources.
+
+    A witness is the belief in the links from the rows to a third source, and from that to the columns.
+    """
+    odds, chances, (rows, columns) = verdict.odds, sigmoid(verdict.odds), verdict.odds.shape
+    padded = np.zeros((rows + 2, columns + 2), dtype=np.float32)
+    padded[1:-1, 1:-1] = np.sqrt(verdict.belief)
+    row_sums, column_sums = chances.sum(axis=1, keepdims=True), chances.sum(axis=0)
+    count = max(len(witnesses), 1)
+    planes = [
+        odds,
+        np.log(verdict.vote + FLOOR),
+        *(padded[i : i + rows, j : j + columns] for i in range(3) for j in range(3)),
+        np.log(row_sums - chances + 0.1),
+        np.log(column_sums - chances + 0.1),
+        odds - odds.max(axis=1, keepdims=True),
+        odds - odds.max(axis=0),
+        np.log(row_sums.mean() + FLOOR),
+        np.log(column_sums.mean() + FLOOR),
+        float(bool(witnesses)),
+        np.sqrt(sum(there @ back for there, back in witnesses) / count),
+        sum(there.max(axis=1, keepdims=True) for there, _ in witnesses) / count,
+        sum(back.max(axis=0) for _, back in witnesses) / count,
+    ]
+    return Signals(np.concatenate([signals.inputs, stack(planes, odds.shape)], axis=-1), signals.places)

@@ -1,0 +1,212 @@
+"""Trains the tagger and a linker for each learnt method, from labelled movements."""
+
+import functools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from ritornello.alignment import options, parts, tagger
+from ritornello.alignment.embeddings.vectors import WordVectors
+from ritornello.alignment.evaluation.movements import Movement, unrelated
+from ritornello.alignment.findings import Text
+from ritornello.alignment.head import Head, sigmoid
+from ritornello.alignment.language import cues
+from ritornello.alignment.language.reading import read
+from ritornello.alignment.linking.linker import Comparison, Linker, Piece
+from ritornello.alignment.linking.model import SAMPLE, Aligner
+from ritornello.alignment.linking.profile import Profiler
+from ritornello.alignment.linking.rounds import judge
+from ritornello.alignment.linking.signals import Signals
+from ritornello.alignment.methods import Models
+from ritornello.alignment.tagger import Tagged
+from ritornello.alignment.training.fitting import Lesson, Recipe, fit_round, fit_rows
+from ritornello.runtime.errors import Code, RitornelloError
+from ritornello.runtime.models import Manifest, write_manifest
+
+RECIPES = {
+    "wording": Recipe(decay=0.006),
+    "aside": Recipe(decay=0.001, rate=0.1),
+    "stage": Recipe(decay=0.004, members=4, units=8, noise=0.8),
+    "form": Recipe(decay=0.03),
+    "first": Recipe(decay=0.003, members=3, units=16, noise=0.3, steps=400, rate=0.02),
+    "second": Recipe(decay=0.003, members=4, units=16, noise=0.3, steps=400, rate=0.02),
+    "relation": Recipe(decay=0.003, rate=0.05),
+}
+FOLDS = 5
+MATCHED = 1.5
+"""The weight of a pair without its asides, which has few cells."""
+ALTERED = 0.4
+"""The share of pairs that are also learnt with one text cut short or out of order."""
+STRANGERS = 3
+"""How many unrelated pairs are made for each movement."""
+ADAPTING = 10
+"""How many times more firmly the weights are held when they start from a trained model."""
+
+
+def train(
+    movements: Sequence[Movement], models: Models, folder: Path, manifest: Manifest, *, from_scratch: bool, seed: int
+) -> None:
+    """Unless `from_scratch`, adapts the shipped aligner, on the word vectors that it knows."""
+    if not any(movement.links for movement in movements):
+        raise RitornelloError("these movements have no links to learn from")
+    shipped = None if from_scratch else Aligner.load(None, models.vectors)
+    if shipped and not shipped.knows(models.encoder):
+        raise RitornelloError("the shipped aligner knows another encoder; add --from-scratch", Code.INVALID_OPTION)
+    vectors = shipped.vectors if shipped else models.vectors
+    listed = shipped.manifest.parameters["expressions"] if shipped else " ".join(models.expressions[options.FILTERS[0]])
+
+    training = Training(movements, vectors, shipped.heads if shipped else {}, np.random.default_rng(seed))
+    linkers = [
+        training.fit_linker(
+            method, Profiler(vectors, frozenset(listed.split()), models.encoder if method == options.ENCODED else None)
+        )
+        for method in options.LEARNT_METHODS
+    ]
+    training.fit_tagger(linkers[0])
+
+    manifest = replace(
+        manifest,
+        data=[*(shipped.manifest.data if shipped else []), *manifest.data],
+        labels=list(parts.STAGES),
+        parameters={"encoder": models.encoder.name, "vectors": vectors.manifest.fingerprint, "expressions": listed},
+        scores={"movements": len(movements), "links": sum(len(movement.links) for movement in movements)},
+    )
+    folder.mkdir(parents=True, exist_ok=True)
+    Aligner(manifest, training.heads, models.encoder.run(SAMPLE), vectors).save_weights(folder)
+    write_manifest(folder, manifest)
+
+
+@dataclass
+class Training:
+    movements: Sequence[Movement]
+    vectors: WordVectors
+    start: Mapping[str, Head]
+    """Heads to adapt. The others are learnt from nothing."""
+    rng: np.random.Generator
+    heads: dict[str, Head] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._read = functools.cache(read)
+        self._labelled = [movement for movement in self.movements if any(movement.parts)]
+        works = list(dict.fromkeys(movement.work for movement in self.movements))
+        self._folds = {work: index % FOLDS for index, work in enumerate(works)}
+        self._held_out = {fold: self._fit_wording(fold) for fold in set(self._folds.values())}
+        self.heads["wording"] = self._fit_wording(None)
+
+    def fit_linker(self, method: str, profiler: Profiler) -> Linker:
+        cases = [(case, weight) for movement in self.movements for case, weight in self._views(movement)]
+        comparisons = [Comparison(self._tag(case), profiler) for case, _ in cases]
+
+        def fit(name: str, signals: Callable[[Comparison], Iterator[Signals]]) -> Head:
+            lessons = [
+                Lesson(measured, _truth(case, piece), weight)
+                for (case, weight), comparison in zip(cases, comparisons, strict=True)
+                for piece, measured in zip(comparison.pieces, signals(comparison), strict=True)
+            ]
+            self.heads[name] = fit_round(lessons, self._recipe(name), self.rng, self.start.get(name))
+            return self.heads[name]
+
+        first = fit(f"{method}.first", Comparison.first_round)
+        second = fit(f"{method}.second", lambda comparison: comparison.second_round(first))
+
+        relation = self.heads[f"{method}.relation"] = self.fit_relation(method, profiler, first, second)
+        return Linker(profiler, first, second, relation)
+
+    def fit_relation(self, method: str, profiler: Profiler, first: Head, second: Head) -> Head:
+        """Short extracts say little either way, so fewer strangers are made of them: they get the benefit of the doubt."""
+        whole = [pair for movement in self.movements for pair in _linked_pairs(movement)]
+        extracts = [pair for movement in self.movements for pair in movement.matched()]
+        strangers = [
+            *unrelated(extracts),
+            *(pair for step in range(1, STRANGERS + 1) for pair in unrelated(whole, step)),
+        ]
+        rows, labels = [], []
+        for case in whole + extracts + strangers if strangers else []:
+            comparison = Comparison(self._tag(case), profiler)
+            for piece, signals in zip(comparison.pieces, comparison.second_round(first), strict=True):
+                copies = STRANGERS if case.links else 1
+                rows += [comparison.signs_of_relation(piece, judge(second, signals))] * copies
+                labels += [bool(case.links)] * copies
+        return self._fit(f"{method}.relation", rows, labels)
+
+    def fit_tagger(self, linker: Linker) -> None:
+        tagged = [self._tag(movement) for movement in self._labelled]
+        forms = [tagger.form_inputs(texts) for texts in tagged]
+        sonata = [
+            any(part in parts.SONATA[1:4] for text in each.parts for part in text or ()) for each in self._labelled
+        ]
+        self.heads["form"] = self._fit("form", forms, sonata)
+
+        aside_rows, asides, stage_rows, stages = [], [], [], []
+        for movement, texts, form in zip(self._labelled, tagged, forms, strict=True):
+            best_links = tagger.best_links(texts, linker.links(texts))
+            for text, names, best in zip(texts, movement.parts, best_links, strict=True):
+                if names:
+                    aside_rows += [tagger.aside_inputs(text, best), tagger.aside_inputs(text, 0 * best)]
+                    asides += [not name for name in names] * 2
+                    inputs = tagger.stage_inputs(text, sigmoid(self.heads["form"](form)).item())
+                    stage_rows.append(inputs[[bool(name) for name in names]])
+                    stages += [parts.STAGES[name] for name in names if name]
+        self.heads["aside"] = self._fit("aside", aside_rows, asides)
+        self.heads["stage"] = self._fit("stage", stage_rows, stages, parts.ASIDE)
+
+    def _views(self, movement: Movement) -> Iterator[tuple[Movement, float]]:
+        """The movement as it is, without its asides, and as told by an author who covers a part or goes out of order."""
+        yield movement, 1
+        yield from ((case, MATCHED) for case in movement.matched())
+        for pair in _linked_pairs(movement):
+            ours, theirs = (list(range(len(text))) for text in pair.texts)
+            if len(theirs) >= 6 and self.rng.random() < ALTERED:
+                cut = int(self.rng.integers(len(theirs) // 3, 2 * len(theirs) // 3))
+                altered = (theirs[:cut], theirs[cut:], theirs[cut:] + theirs[:cut])[self.rng.integers(3)]
+                yield pair.only({0: ours, 1: altered}), 1
+
+    def _text(self, sentences: list[str]) -> Text:
+        return list(map(self._read, sentences))
+
+    def _tag(self, movement: Movement) -> list[Tagged]:
+        """By a head that has not seen this work, so that the later heads learn how far it can be trusted."""
+        wording = self._held_out[self._folds[movement.work]]
+        return [tagger.tag(self._text(text), self.vectors, wording) for text in movement.texts]
+
+    def _fit_wording(self, without: int | None) -> Head:
+        rows, labels = [], []
+        for movement in [each for each in self._labelled if self._folds[each.work] != without] or self._labelled:
+            for sentences, names in zip(movement.texts, movement.parts, strict=True):
+                if names:
+                    text = self._text(sentences)
+                    rows.append(tagger.wording_inputs(text, cues.count([each.cues for each in text]), self.vectors))
+                    labels += [not name for name in names]
+        return self._fit("wording", rows, labels)
+
+    def _fit(self, name: str, rows: Sequence[np.ndarray], labels: Sequence[int], outputs: int = 1) -> Head:
+        start = self.start.get(name)
+        if len(set(labels)) > 1:
+            return fit_rows(np.vstack(rows), np.array(labels, dtype=int), outputs, self._recipe(name), self.rng, start)
+        if start:
+            return start
+        raise RitornelloError(
+            "too little to learn from nothing; give linked movements of two or more works, in sonata form and in "
+            "another, with their parts and asides"
+        )
+
+    def _recipe(self, name: str) -> Recipe:
+        recipe = RECIPES[name.rpartition(".")[2]]
+        if name in self.start:
+            return recipe._replace(decay=recipe.decay * ADAPTING, steps=recipe.steps // 4, rate=recipe.rate / 5)
+        return recipe
+
+
+def _linked_pairs(movement: Movement) -> Iterator[Movement]:
+    for sources in sorted({link[::2] for link in movement.links}):
+        yield movement.only({source: range(len(movement.texts[source])) for source in sources})
+
+
+def _truth(movement: Movement, piece: Piece) -> np.ndarray:
+    truth = np.zeros((len(movement.texts[piece.left]), len(movement.texts[piece.right])), dtype=np.float32)
+    for a, i, b, j in movement.links:
+        if {a, b} == {piece.left, piece.right}:
+            truth[(i, j) if a == piece.left else (j, i)] = 1
+    return truth[piece.tile[:2]]

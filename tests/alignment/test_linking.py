@@ -1,0 +1,91 @@
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ritornello.alignment import parts, rows
+from ritornello.alignment.findings import Findings, Link, Ref
+from ritornello.alignment.head import softmax
+from ritornello.alignment.linking import lattice, rounds, tiles
+from ritornello.alignment.linking.signals import Signals
+from ritornello.alignment.training.fitting import Lesson, Recipe, fit_rows, round_slope
+
+MOVES = {lattice.DOWN: (1, 0), lattice.RIGHT: (0, 1), lattice.DIAGONAL: (1, 1)}
+seeds = st.integers(0, 2**32 - 1).map(np.random.default_rng)
+
+
+def paths_to(i, j):
+    if (i, j) == (0, 0):
+        yield []
+    for step, (down, right) in MOVES.items():
+        if i >= down and j >= right:
+            yield from ([*path, (i, j, step)] for path in paths_to(i - down, j - right))
+
+
+@given(st.integers(1, 4), st.integers(1, 4), seeds)
+def test_the_lattice_agrees_with_counting_every_path(height, width, rng):
+    scores = rng.normal(0, 2, (height, width, 3, 1))
+    expected, total = np.zeros_like(scores), 0
+    for path in paths_to(height - 1, width - 1):
+        total += (weight := np.exp(sum(scores[step] for step in path)))
+        for step in [(0, 0, lattice.DIAGONAL), *path]:
+            expected[step] += weight
+    assert lattice.steps(scores) == pytest.approx(expected / total)
+
+
+def test_the_gradient_through_the_lattice_is_that_of_the_loss():
+    rng = np.random.default_rng(0)
+    lesson = Lesson(Signals(np.empty(0), np.zeros((3, 4))), rng.integers(2, size=(3, 4)))
+    outputs = rng.normal(size=(12, rounds.OUTPUTS, 2))
+
+    def loss(outputs):
+        odds, _ = rounds.vote(outputs, lesson.signals.places)
+        return (np.logaddexp(0, odds) - lesson.truth[..., None] * odds).sum()
+
+    nudge = 1e-6 * rng.normal(size=outputs.shape)
+    assert (round_slope(outputs, lesson) * nudge).sum() == pytest.approx(
+        loss(outputs + nudge) - loss(outputs), rel=1e-3
+    )
+
+
+def test_a_head_learns_what_no_straight_line_can():
+    rng = np.random.default_rng(0)
+    inputs = rng.normal(size=(400, 2))
+    labels = (inputs.prod(axis=1) > 0).astype(int)
+    head = fit_rows(inputs, labels, 1, Recipe(decay=1e-4, members=2, units=8, steps=150), rng, None)
+    assert np.mean((head(inputs)[:, 0] > 0) == labels) > 0.9
+
+
+def test_tiles_follow_the_likeness_and_own_no_cell_twice():
+    long = np.random.default_rng(0).normal(size=(600, 64))
+    owners = np.zeros((200, 600), dtype=int)
+    for tile in tiles.cut(long[300:500], long):
+        owners[tile.rows, tile.columns] += tile.owned()
+    assert owners.max() == 1
+    assert owners[range(200), range(300, 500)].all()
+    assert owners.mean() < 0.3
+
+
+@given(st.lists(st.integers(1, 9), min_size=1, max_size=4), seeds)
+def test_rows_hold_each_sentence_about_a_passage_once_and_stay_small_and_in_order(sizes, rng):
+    refs = [Ref(source, sentence) for source, size in enumerate(sizes) for sentence in range(size)]
+    pairs = [pair for pair in itertools.combinations(refs, 2) if pair[0].source != pair[1].source]
+    links = [Link(*pair, rng.uniform(0.3, 1)) for pair in pairs if rng.random() < 0.2]
+    stages = [softmax(rng.normal(0, 2, (size, 6))) for size in sizes]
+    arranged = rows.arrange(Findings(links, stages, sonata=True))
+
+    linked = {end for link in links for end in link[:2]}
+    wanted = [ref for ref in refs if ref in linked or stages[ref.source][ref.sentence, -1] < rows.LIKELY_ASIDE]
+    assert sorted(ref for row in arranged for ref in row.sentences) == wanted
+    order = [parts.STAGES[row.part] for row in arranged]
+    assert order == sorted(order)
+    assert all(np.bincount([ref.source for ref in row.sentences]).max() <= rows.MOST_FROM_A_SOURCE for row in arranged)
+
+
+def test_a_sentence_that_only_one_author_has_keeps_its_place():
+    stages = [np.tile([0, 1.0, 0, 0, 0, 0], (size, 1)) for size in (4, 3)]
+    links = [Link(Ref(0, 0), Ref(1, 0), 0.9), Link(Ref(0, 1), Ref(1, 2), 0.9)]
+    arranged = [row.sentences for row in rows.arrange(Findings(links, stages, sonata=False))]
+    assert arranged == [((0, 0), (1, 0)), ((1, 1),), ((0, 1), (1, 2)), ((0, 2),), ((0, 3),)]
