@@ -78,13 +78,13 @@ def test_sources_get_short_distinct_names():
     assert source_names(paths) == ["Band Notes", "B Notes", "C Notes", "example.org", "X 5", "X 6", "Source"]
     books = [
         "goepp-symphonies-and-their-meaning-2.txt",
-        "goepp-symphonies-of-a-later-time.txt",
+        "goepp-symphonies-and-their-meaning-3.txt",
         "how-to-listen-to-music-at-a-concert",
     ]
     assert source_names(books) == [
         "Goepp Symphonies and their Meaning 2",
-        "Goepp Symphonies of a Later Time",
-        "How to Listen to Music",
+        "Goepp Symphonies and their Meaning 3",
+        "How to Listen to Music…",
     ]
 
 

@@ -81,14 +81,15 @@ def _describe(request: GuideRequest, gateway: Services, guide: Guide) -> list[Mo
             _warn(
                 guide, "encoder_missing", "The sentence encoder could not be had, so words alone linked the sentences."
             )
-        guide.warnings.extend(source.error for source in alignment.sources if source.HasField("error"))
-        guide.warnings.extend(alignment.warnings)
         return alignment
 
     if not request.sources:
         return [Movement()]
     if not request.work:
-        return movements.split(align(list(request.sources)))
+        alignment = align(list(request.sources))
+        guide.warnings.extend(source.error for source in alignment.sources if source.HasField("error"))
+        guide.warnings.extend(alignment.warnings)
+        return movements.split(alignment)
     collection = gateway.collect(CollectRequest(work=request.work, sources=request.sources, limit=WANTED))
     guide.warnings.extend(collection.errors)
     if len(collection.errors) == len(request.sources):

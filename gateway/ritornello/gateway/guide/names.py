@@ -11,7 +11,7 @@ from ritornello.v1.segmentation_pb2 import Chord, Section
 LETTERS = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
 HARTE = re.compile(r"([A-G][b#]*)(?::(\w*)(\([^)]*\))?)?(?:/([b#]*)([0-9]{1,2}))?")
 QUALITIES = {"maj": "", "maj6": "6", "hdim7": "m7b5", "minmaj7": "m(maj7)"}
-LONG_NAME = 24
+LONG_NAME = 28
 SMALL_WORDS = {"a", "an", "and", "by", "for", "from", "his", "her", "in", "of", "on", "the", "their", "to"}
 
 
@@ -33,8 +33,8 @@ def _ways_to_name(path: str) -> tuple[str, str, str]:
     if steps[0] in ("http:", "https:") and steps[1:]:
         host = steps[1].rpartition("@")[2].removeprefix("www.")
         return host, f"{host}: {name}", f"{host}: {name}"
-    short = re.sub(r"(?: (?:[a-z]+))* \S*$", "", name[:LONG_NAME])
-    return short if len(name) > LONG_NAME else name, name, _in_words(" ".join(steps[-2:]))
+    short = name if len(name) <= LONG_NAME else re.sub(r"(?: [a-z]+)* \S*$", "", name[:LONG_NAME]) + "…"
+    return short, name, _in_words(" ".join(steps[-2:]))
 
 
 def _in_words(file: str) -> str:

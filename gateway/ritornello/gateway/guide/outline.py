@@ -71,8 +71,8 @@ class Outline:
         )
 
     def summary(self) -> list[str]:
-        """Such as "C major", "73 bars" and "3 sources"."""
-        piece, count = self.movement.segmentation, len(self.names)
+        """Such as "C major" and "73 bars"."""
+        piece = self.movement.segmentation
         facts = [signed(piece.key), f"capo {piece.capo}" if piece.capo else ""]
         if self.ruler and piece.bars:
             facts.append(f"{max(self.ruler.bar_numbers)} bars")
@@ -80,8 +80,6 @@ class Outline:
             facts.append(minutes(self.ruler.end))
         if piece.chords_inferred:
             facts.append("chords worked out from the notes")
-        if count > 1:
-            facts.append(f"{count} sources")
         return list(filter(None, facts))
 
     def citations(self) -> list[tuple[str, str]]:

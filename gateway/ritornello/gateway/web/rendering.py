@@ -18,7 +18,7 @@ from ritornello.gateway.web import views
 from ritornello.v1.guide_pb2 import Guide
 
 STATIC = files("ritornello.gateway.web") / "static"
-SAVED_MODULES = ("work", "pointing", "synth", "recording", "player")
+SAVED_MODULES = ("work", "pointing", "authors", "synth", "recording", "player")
 """The modules that a saved guide carries, each after those that it imports."""
 POLICY = "default-src 'none'; img-src data:; media-src blob:; base-uri 'none'; form-action 'none'"
 

@@ -1,5 +1,6 @@
 // The page's own buttons: make, open, correct, undo, save and export.
 
+import "./authors.js";
 import "./editing.js";
 import "./pointing.js";
 import { clearErrors, fill, request, showError } from "./inputs.js";
@@ -97,7 +98,7 @@ on("click", "main", closeExports);
 
 on("keydown", "html", (_, event) => {
   if (event.key === "Escape") closeExports();
-  const typing = event.target.matches("textarea, input:not([type=radio], [type=file])") && event.target.value;
+  const typing = event.target.matches("textarea, input:not([type=radio], [type=checkbox], [type=file])") && event.target.value;
   if (event.key !== "z" || !(event.ctrlKey || event.metaKey) || event.shiftKey || typing) return;
   event.preventDefault();
   fromBar(undo);

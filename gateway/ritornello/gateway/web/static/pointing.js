@@ -48,7 +48,7 @@ function explain(line, aloud) {
 }
 
 function beside(line, step) {
-  const columns = [...line.closest(".columns").querySelectorAll(".lines")];
+  const columns = [...line.closest(".columns").querySelectorAll(".column:not([hidden]) .lines")];
   const column = columns[columns.indexOf(line.parentNode) + step];
   return partnersOf(line).find((partner) => partner.parentNode === column) ?? column?.querySelector('[tabindex="0"]');
 }
@@ -78,7 +78,7 @@ on("keydown", ".line", (line, event) => {
 
 on("click", ".section, .chord", (element) => {
   if (element.closest(".editing")) return;
-  const [row] = during(articleOf(element), ".row", ...spanOf(element));
+  const [row] = during(articleOf(element), ".row:not([hidden])", ...spanOf(element));
   row?.focus({ preventScroll: true });
   bring(row);
 });

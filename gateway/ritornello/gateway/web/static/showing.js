@@ -34,13 +34,14 @@ export async function open(saved) {
 // Show the same guide in another state, leaving the focus, the choices and the scrolling as they were.
 function replace(rendered) {
   const focused = document.activeElement.id;
-  const kept = [...result.querySelectorAll("[id]:is(select, [type=radio], .strip, .columns, .lines)")].map(
+  const kept = [...result.querySelectorAll("[id]:is(select, [type=radio], [type=checkbox], .strip, .columns, .lines)")].map(
     ({ id, checked, selectedIndex, scrollLeft, scrollTop }) => ({ id, checked, selectedIndex, scrollLeft, scrollTop }),
   );
   show(rendered);
   for (const { id, checked, selectedIndex, ...scrolling } of kept) {
     const element = document.getElementById(id) ?? {};
-    if (checked) element.checked = true;
+    if ("checked" in element) element.checked = checked;
+    if (element.type === "checkbox") element.dispatchEvent(new Event("change"));
     if (element.options) element.selectedIndex = Math.min(selectedIndex, element.length - 1);
     Object.assign(element, scrolling);
   }
