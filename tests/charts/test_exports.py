@@ -103,7 +103,7 @@ def test_pictures_of_long_pieces_stay_small(format):
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_headings_change_nothing_else(encoding, newline):
     def saved(text):
-        return text.replace("\n", newline).encode(encoding)
+        return ("\ufeff" * (encoding == "utf-16-be") + text.replace("\n", newline)).encode(encoding)
 
     original = saved("C  G \nSchön…\n\nF\n\tla\nC G\nla")
     result = headed(original, "chords-over-lyrics", ("verse", 1), ("prechorus", 4), ("verse", 6))

@@ -2,6 +2,8 @@
 
 import pytest
 
+from fuzz_targets import check_segments
+from ritornello.gateway.exports.headed_chart import with_headings
 from ritornello.runtime.errors import RitornelloError
 from ritornello.segmentation.charts import read_charts
 
@@ -56,3 +58,21 @@ def test_endless_bar_is_divided_so_that_repeating_it_is_cheap():
 def test_lyrics_and_abc_blocks_count_towards_the_limit_of_a_song(text):
     with pytest.raises(RitornelloError, match="over the limit"):
         read(text)
+
+
+@pytest.mark.parametrize("padding", [b"\0", b"\0\0"])
+def test_a_stray_zero_does_not_make_a_chart_utf_16(padding):
+    content = b"C G Am F\nUp in the morning\n" * 20 + padding
+    headed = with_headings(content, *check_segments(content))
+    assert headed.startswith(b"[") and headed.endswith(content[-20:])
+
+
+def test_headings_for_utf_16_that_is_cut_short():
+    content = ("C G Am F\nUp in the morning\n" * 4).encode("utf-16")
+    with pytest.raises(RitornelloError, match="cut short"):
+        with_headings(content[:-1], *check_segments(content))
+
+
+def test_bars_of_a_table_are_in_order_when_its_rows_are_not():
+    [chart] = read("bar,beat,duration,chord\n2,1,1,G\n1,1,1,C\n3,1,1,F\n")
+    assert chart.bars == ((0, 1), (4, 2), (8, 3))

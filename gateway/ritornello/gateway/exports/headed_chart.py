@@ -1,5 +1,6 @@
 """The user's own chart, with section headings put in and every other byte as it was."""
 
+import codecs
 import re
 from itertools import groupby
 
@@ -7,7 +8,7 @@ from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.v1.segmentation_pb2 import Section, Segmentation
 
 TYPED_FORMATS = ("chordpro", "chords-over-lyrics", "bar-chart", "list")
-WIDE_ENCODINGS = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
+WIDE_ENCODINGS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 def with_headings(original: bytes, *results: Segmentation) -> bytes:
@@ -19,8 +20,12 @@ def with_headings(original: bytes, *results: Segmentation) -> bytes:
             raise RitornelloError(message, Code.INVALID_OPTION)
         pattern = "{{comment: {}}}" if result.format == "chordpro" else "[{}]"
         headings |= {line: pattern.format(" / ".join(names)) for line, names in _names(result).items()}
-    encoding = _encoding(original)
-    text = original.decode(encoding, "surrogatepass")
+    # Headings are ASCII, so Latin-1 carries the bytes of UTF-8 and of every one-byte encoding through unchanged.
+    encoding = WIDE_ENCODINGS.get(original[:2], "latin-1")
+    try:
+        text = original.decode(encoding, "surrogatepass")
+    except UnicodeDecodeError:
+        raise RitornelloError("this file is cut short; save it again to have headings put in") from None
     body = text.removeprefix("\ufeff".encode("utf-8" if encoding == "latin-1" else encoding).decode(encoding))
     newline = found[0] if (found := re.search(r"\r\n?|\n", body)) else "\n"
     lines = re.findall(r"[^\r\n]*(?:\r\n?|\n|$)", body)
@@ -44,10 +49,3 @@ def _names(result: Segmentation) -> dict[int, list[str]]:
 
 def _name(section: Section) -> str:
     return {"prechorus": "Pre-chorus", "other": f"Part {section.letter}"}.get(section.label, section.label.capitalize())
-
-
-def _encoding(original: bytes) -> str:
-    """Headings are ASCII, so Latin-1 carries the bytes of UTF-8 and of every one-byte encoding through unchanged."""
-    if b"\0" not in original:
-        return "latin-1"
-    return max(WIDE_ENCODINGS, key=lambda name: len(re.findall("[ -~]", original.decode(name, "replace"))))

@@ -8,7 +8,7 @@ from ritornello.runtime.errors import Notice, Place
 from ritornello.segmentation.chart import Bar, Chart, Heading
 from ritornello.segmentation.charts.tables.cells import Cells, time
 from ritornello.segmentation.charts.tables.layout import HOLD, SAMPLE, Table, find_table
-from ritornello.segmentation.charts.timeline import Row, assemble, spread, until_next
+from ritornello.segmentation.charts.timeline import LATEST, Row, assemble, spread, until_next
 from ritornello.segmentation.harmony.dialects import in_any_dialect
 
 QUARTERS_IN_BAR = 4
@@ -39,7 +39,8 @@ def read(text: str, unit: str) -> Chart | None:
             bars.setdefault(int(number), Bar(start, int(number)))
     unit = {"milliseconds": "seconds", "bars": "quarters", "": unit or "seconds"}.get(counted, counted)
     format = "lab" if table.separator.isspace() else "csv"
-    return assemble(rows, unit, warnings, format=format, headings=tuple(headings), bars=tuple(bars.values()))
+    ordered = sorted({bar.start: bar for bar in bars.values() if abs(bar.start) < LATEST}.values())
+    return assemble(rows, unit, warnings, format=format, headings=tuple(headings), bars=tuple(ordered))
 
 
 def find_spans(table: Table) -> tuple[list[Row], list[Notice]]:
