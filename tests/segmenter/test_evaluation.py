@@ -79,3 +79,15 @@ def test_a_bad_row_is_named_by_its_line(song, rows_file, row):
 
 def test_an_empty_split_says_which_there_are(evaluate, song, rows_file):
     assert "these are in train" in evaluate(rows_file(song | {"split": "train"}))
+
+
+def test_rows_beside_other_files_are_read_once(song, rows_file, tmp_path):
+    rows_file(song)
+    (tmp_path / "README.txt").write_text("My songs.\n")
+    assert [piece.name for piece in read_pieces([tmp_path])] == ["plain"]
+
+
+def test_a_repaired_song_is_named_in_a_warning(song, rows_file, capsys):
+    odd = song | {"chords": [*song["chords"], [192, 194, "fine"]]}
+    assert main(["evaluate", "segmentation", str(rows_file(odd)), "--method", "template"]) == 0
+    assert "warning: plain" in capsys.readouterr().err

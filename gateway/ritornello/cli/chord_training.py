@@ -1,4 +1,4 @@
-"""The options that `train segmenter` and `train embeddings` have in common."""
+"""What the commands that train or score on songs have in common."""
 
 import argparse
 import shlex
@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ritornello.cli import terminal
+from ritornello.runtime import messages
 
 if TYPE_CHECKING:
+    from ritornello.segmentation.corpus import Piece
     from ritornello.segmentation.training.run import Run
 
 
@@ -25,6 +27,15 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         metavar=("SOURCE", "LICENCE"),
         help="name a source of the songs in the model's manifest",
     )
+
+
+def read(paths: Sequence[Path], *, annotated: bool = True) -> "list[Piece]":
+    from ritornello.segmentation.corpus import read_pieces, repairs
+
+    pieces = read_pieces(paths, annotated=annotated)
+    for notice in repairs(pieces):
+        terminal.report(messages.problem(notice))
+    return pieces
 
 
 def run_of(options: argparse.Namespace, command: str, more: Sequence[str]) -> "Run":

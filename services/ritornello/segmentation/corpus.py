@@ -1,11 +1,11 @@
 """Annotated pieces to learn from or to score on: JSON rows, saved results and guides, and folders of chord files."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ritornello.runtime.errors import Place, RitornelloError
+from ritornello.runtime.errors import Notice, Place, RitornelloError
 from ritornello.runtime.text import decode
 from ritornello.segmentation.chart import SONATA_LABELS, SONG_LABELS, TERNARY_LABELS, Chart, Section
 from ritornello.segmentation.charts import chart_from_rows, read_charts
@@ -34,13 +34,12 @@ def read_pieces(paths: Sequence[Path], *, annotated: bool = True) -> list[Piece]
         if not path.exists():
             raise RitornelloError("no such file or folder", place=Place(str(path)))
         files = sorted(file for file in path.rglob("[!.]*") if file.is_file()) if path.is_dir() else [path]
-        found = [piece for file in files if file.suffix.lower() in SAVED for piece in _saved(file)]
-        others = [file for file in files if file.suffix.lower() not in SAVED]
+        saved = {file: found for file in files if file.suffix.lower() in SAVED and (found := list(_saved(file)))}
+        pieces += [piece for found in saved.values() for piece in found if piece.sections or not annotated]
         if not annotated:
-            found += [piece for file in others for piece in _chords_only(file)]
-        elif others or not found:
-            found += _annotated(path, required=not found)
-        pieces += [piece for piece in found if piece.sections or not annotated]
+            pieces += [piece for file in files if file not in saved for piece in _chords_only(file)]
+        elif len(saved) < len(files):
+            pieces += _annotated(path, saved)
     if not pieces:
         raise RitornelloError(f"no pieces with {'sections' if annotated else 'chords'} were found")
     return pieces
@@ -55,11 +54,17 @@ def in_split(pieces: Sequence[Piece], split: str) -> list[Piece]:
     return chosen
 
 
+def repairs(pieces: Iterable[Piece]) -> list[Notice]:
+    """The first warning of each piece that was not read just as it stands."""
+    notices = [(piece.name, piece.chart.warnings[0]) for piece in pieces if piece.chart.warnings]
+    return [notice._replace(place=notice.place._replace(file=name)) for name, notice in notices]
+
+
 def _saved(file: Path) -> Iterator[Piece]:
     """One JSON object or an object a line, each a song, a result of `segment`, or a guide with its movements."""
     text, position, line = decode(file.read_bytes()).rstrip(), 0, 1
     while position < len(text):
-        start = json.decoder.WHITESPACE.match(text, position).end()  # type: ignore[attr-defined]
+        start = next(at for at in range(position, len(text)) if not text[at].isspace())
         line += text.count("\n", position, start)
         try:
             saved, position = json.JSONDecoder().raw_decode(text, start)
@@ -68,6 +73,8 @@ def _saved(file: Path) -> Iterator[Piece]:
                 yield from (_piece(song, file.stem) for song in songs if "chords" in song)
         except RitornelloError as error:
             raise RitornelloError(error.message, error.code, Place(str(file), line)) from None
+        except json.JSONDecodeError as error:
+            raise RitornelloError(f"not valid JSON: {error.msg}", place=Place(str(file), error.lineno)) from None
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             wanted = "JSON with `chords` as [start, end, label] and `sections` as [start, end, label, letter]"
             raise RitornelloError(f"expected {wanted}", place=Place(str(file), line)) from None
@@ -109,16 +116,18 @@ def _fields(row: Any) -> tuple[float, float, str, str]:
     return float(start), float(end), label.strip(), str(letter or "")
 
 
-def _annotated(path: Path, required: bool) -> list[Piece]:
+def _annotated(path: Path, already_read: Collection[Path]) -> list[Piece]:
     try:
         found = annotated_files(path)
     except RitornelloError as error:
-        if required or error.place.file != str(path):
+        if not already_read or error.place.file != str(path):
             raise
         return []
     folder = path if path.is_dir() else path.parent
     return [
-        Piece(file.relative_to(folder).with_suffix("").as_posix(), chart, sections) for file, chart, sections in found
+        Piece(file.relative_to(folder).with_suffix("").as_posix(), chart, sections)
+        for file, chart, sections in found
+        if file not in already_read
     ]
 
 

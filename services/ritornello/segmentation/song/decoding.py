@@ -17,10 +17,13 @@ MATERIAL, ROLE = slice(OPENS + 1, OPENS + 17), slice(OPENS + 17, OPENS + 33)
 
 _FAINTEST, _EAGERNESS = -3.5, 1.0
 """In log-odds: the least for an opening to be considered, and the bonus that suits boundary F."""
-_USUAL_LEAST_BARS = 4
+_PURITY, _BREVITY, _SHORT = 0.5, 0.75, 4
+"""A section gains for each bar's worth of its best label, and pays for each bar by which it is shorter than four."""
 _REACH = 48
 """The most openings considered that one section can span."""
 _AGREEMENT = 6
+"""The weight of agreeing with the other sections, against that of a label's own chance."""
+_IMPLAUSIBLE = 0.04
 _SECTIONS_AT_ONCE = 40
 
 
@@ -44,20 +47,20 @@ class Calibration(NamedTuple):
 
 def decode(output: np.ndarray, bars: np.ndarray, may_open: np.ndarray) -> list[Span]:
     """`bars` is the length of each step, and `may_open` has the steps at which a section can start."""
-    bars = np.maximum(bars, 1e-6)[:, None]
+    bars, by_step = np.maximum(bars, 1e-6), softmax(output[:, LABELS])
     opens = np.full(len(output), -np.inf)
     np.logaddexp.at(opens, may_open[nearest(may_open - 0.1, np.arange(len(output)))], output[:, OPENS])
-    evidence = np.hstack([softmax(output[:, LABELS]), _unit(output[:, MATERIAL]), _unit(output[:, ROLE])])
-    totals = np.cumsum(np.vstack([np.zeros(evidence.shape[1]), evidence * bars]), 0)
-    edges = _edges(opens, totals[:, LABELS])
-    pooled = np.diff(totals[edges], axis=0)
+    edges = _edges(opens, by_step * bars[:, None])
     lengths = np.add.reduceat(bars, edges[:-1])
-    chances, materials, roles = np.split(pooled / lengths, [LABELS.stop, -(ROLE.stop - ROLE.start)], 1)
+    chances, materials, roles = (
+        np.add.reduceat(evidence * bars[:, None], edges[:-1]) / lengths[:, None]
+        for evidence in (by_step, _unit(output[:, MATERIAL]), _unit(output[:, ROLE]))
+    )
 
     groups = [slice(first, first + _SECTIONS_AT_ONCE) for first in range(0, len(lengths), _SECTIONS_AT_ONCE)]
-    labels = np.concatenate([_labels(chances[group], roles[group], lengths[group, 0]) for group in groups])
+    labels = np.concatenate([_labels(chances[group], roles[group], lengths[group]) for group in groups])
     chosen = chances[np.arange(len(labels)), labels].clip(0, 1).tolist()
-    return list(map(Span, edges, edges[1:], labels.tolist(), letters(_materials(materials, lengths[:, 0])), chosen))
+    return list(map(Span, edges, edges[1:], labels.tolist(), letters(_materials(materials, lengths)), chosen))
 
 
 def same(cosines: Any) -> Any:
@@ -65,23 +68,19 @@ def same(cosines: Any) -> Any:
     return 8 * cosines - 4
 
 
-def _edges(opens: np.ndarray, totals: np.ndarray) -> list[int]:
+def _edges(opens: np.ndarray, evidence: np.ndarray) -> list[int]:
     """The best sections by semi-Markov Viterbi: likely openings, one label's evidence between them, few short ones."""
     places = np.concatenate([[0], np.flatnonzero(opens[1:] > _FAINTEST) + 1, [len(opens)]])
-    totals, rewards = totals[places], opens[places[:-1]] + _EAGERNESS
-    rewards[0] = 0
-    bars = totals.sum(1)
-    earlier = np.maximum(np.arange(len(places))[:, None] - np.arange(1, min(len(places), _REACH) + 1), 0)
-    purity = np.max([label[:, None] - label[earlier] for label in totals.T], 0)
-    shortfall = np.maximum(1 - (bars[:, None] - bars[earlier]) / _USUAL_LEAST_BARS, 0)
-    scores = rewards[earlier] + 0.5 * purity - 3 * shortfall
-
+    totals = np.cumsum(np.vstack([np.zeros(evidence.shape[1]), np.add.reduceat(evidence, places[:-1])]), 0)
+    bars, rewards = totals.sum(1), np.append(opens, 0)[places] + _EAGERNESS
     best, previous = np.zeros(len(places)), [0]
     for end in range(1, len(places)):
-        options = best[earlier[end]] + scores[end]
+        starts = slice(max(end - _REACH, 0), end)
+        shortfall = np.maximum(bars[starts] + (_SHORT - bars[end]), 0)
+        options = best[starts] + _PURITY * (totals[end] - totals[starts]).max(1) - _BREVITY * shortfall
         choice = options.argmax()
-        best[end] = options[choice]
-        previous.append(earlier[end, choice])
+        best[end] = options[choice] + rewards[end]
+        previous.append(starts.start + choice)
     path = [len(places) - 1]
     while path[-1]:
         path.append(previous[path[-1]])
@@ -95,7 +94,7 @@ def _labels(chances: np.ndarray, roles: np.ndarray, lengths: np.ndarray) -> np.n
     """
     pull = _AGREEMENT * (_sigmoid(same(roles @ roles.T)) - 0.5) * lengths / lengths.sum()
     np.fill_diagonal(pull, 0)
-    labels, plausible = chances.argmax(1), np.where(chances > 0.04, chances, -np.inf)
+    labels, plausible = chances.argmax(1), np.where(chances > _IMPLAUSIBLE, chances, -np.inf)
     for section in 2 * np.argsort(chances.max(1)).tolist():
         labels[section] = (plausible[section] + np.bincount(labels, pull[section], chances.shape[1])).argmax()
     return labels

@@ -8,7 +8,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ritornello.cli import terminal
+from ritornello.cli import chord_training, terminal
 from ritornello.runtime.errors import Code, RitornelloError
 
 
@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from ritornello.segmentation import classical, methods
-    from ritornello.segmentation.corpus import in_split, read_pieces
+    from ritornello.segmentation.corpus import in_split
     from ritornello.segmentation.evaluation.estimates import read_estimates
     from ritornello.segmentation.evaluation.scoring import score
     from ritornello.segmentation.evaluation.views import viewed
@@ -41,7 +41,7 @@ def run(options: argparse.Namespace) -> None:
         raise RitornelloError("--method is for songs; the classical style has one method", Code.INVALID_OPTION)
     if options.model and not options.model.is_dir():
         raise RitornelloError(f"no folder of models at {options.model}", Code.MODEL_MISSING)
-    pieces = [viewed(piece, options.view) for piece in in_split(read_pieces(options.pieces), options.split)]
+    pieces = [viewed(piece, options.view) for piece in in_split(chord_training.read(options.pieces), options.split)]
     if options.estimates:
         found = iter(read_estimates(options.estimates, pieces))
     else:

@@ -15,12 +15,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from ritornello.runtime.errors import choose
-    from ritornello.segmentation.corpus import in_split, read_pieces
+    from ritornello.segmentation.corpus import in_split
     from ritornello.segmentation.embeddings import EMBEDDINGS
     from ritornello.segmentation.training.vectors import train_embedding
 
     names = [choose("embedding", options.method, EMBEDDINGS)] if options.method else list(EMBEDDINGS)
-    pieces = in_split(read_pieces(options.songs, annotated=False), "train")
+    pieces = in_split(chord_training.read(options.songs, annotated=False), "train")
     songs = [[chord.label for chord in piece.chart.chords] for piece in pieces]
     for name in names:
         print(f"wrote {train_embedding(name, songs, chord_training.run_of(options, 'embeddings', ['--method', name]))}")

@@ -17,10 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from ritornello.runtime.errors import choose
-    from ritornello.segmentation.corpus import read_pieces
     from ritornello.segmentation.methods import NETWORKS
 
-    name, pieces = choose("method", options.method, NETWORKS), read_pieces(options.songs)
+    name, pieces = choose("method", options.method, NETWORKS), chord_training.read(options.songs)
     more = ["--method", name, *["--from-scratch"] * options.from_scratch]
 
     from ritornello.segmentation.training.segmenter import train_segmenter
