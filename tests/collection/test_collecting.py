@@ -95,6 +95,11 @@ def test_a_note_without_headings_is_about_the_work_that_it_starts_with():
     assert said("Sibelius Symphony No. 3", note) == [OPENING, SLOW]
 
 
+def test_a_work_known_only_by_its_title_has_movements_if_the_sources_say_so():
+    note = f"# Holst: The Planets\n\n{OPENING}\n\n{SLOW}\n\n{SLOW.replace('second', 'third')}"
+    assert [passage.movement for passage in found("Holst The Planets", note)] == [1, 2, 3]
+
+
 def test_the_number_tells_the_works_of_a_series_apart():
     book = f"# Liszt\n\n## Hungarian Rhapsody No. 2\n\n{OPENING}\n\n## Hungarian Rhapsody No. 12\n\n{OTHER}"
     assert said("Liszt Hungarian Rhapsody No. 12", book) == [OTHER]

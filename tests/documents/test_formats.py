@@ -59,6 +59,21 @@ def test_a_page_gives_its_main_text_alone():
     assert [sentence.line for sentence in read(page)] == [3, 4, 5]
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        "<table><tr><td>0:45</td><td>Horns call.</td></tr><tr><td>Bars 5-8</td><td>the oboe answers.</td></tr></table>",
+        "# 1\n\n| | |\n|---|---|\n| 0:45 | Horns call. |\n| Bars 5-8 | the oboe answers. |",
+    ],
+)
+def test_a_time_in_a_table_stays_with_its_words(table):
+    assert [text for text, _ in said(table)] == ["0:45: Horns call.", "Bars 5-8: the oboe answers."]
+
+
+def test_an_endless_character_reference_is_passed_over():
+    assert said(f"# Finale\n\n<div>It races.&#{'9' * 5000}</div>") == [("Finale", True), ("It races.", False)]
+
+
 def test_blocks_of_a_page_are_never_fused():
     pieces = [text for text, _ in said("<div>Slow start<h2>Finale</h2>It races.</div>")]
     assert pieces == ["Slow start", "Finale", "It races."]
@@ -119,6 +134,7 @@ REFUSALS = {
     "nested too deeply": lambda: archive("word/document.xml", WORD_XML.format("<a>" * 5000 + "</a>" * 5000)),
     "page defines XML entities": lambda: '<?xml version="1.0"?><!DOCTYPE html [<!ENTITY a "b">]><html>&a;</html>',
     "200 levels of nesting": lambda: "<div>" * 50_000 + "The theme.",
+    "columns in a Markdown table": lambda: "# Finale\n\n" + "|a" * 2000 + "\n" + "|-" * 2000 + "\n|" * 50,
     "nesting in Markdown": lambda: "> " * 5000 + "The theme.",
 }
 

@@ -6,12 +6,12 @@ import queue
 import socket
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 import httpx
 import orjson
 from protego import Protego
-from w3lib.encoding import http_content_type_encoding, read_bom
 
 from ritornello.runtime import limits
 from ritornello.runtime.errors import Code, Place, RitornelloError
@@ -27,7 +27,7 @@ SEARCH_PAGES = 5
 class Answer(NamedTuple):
     status: int
     content: bytes
-    content_type: str
+    charset: str
 
 
 def fetch(url: str, found_by: str = "") -> File:
@@ -35,10 +35,14 @@ def fetch(url: str, found_by: str = "") -> File:
     answer = _in_time(url, lambda: _follow(url, found_by or url, _require_permission))
     if answer.status != httpx.codes.OK:
         raise RitornelloError(f"the server answered {_status(answer)}", place=Place(url))
-    encoding = http_content_type_encoding(answer.content_type)
-    unicode = read_bom(answer.content)[0] or answer.content.decode(errors="ignore").encode() == answer.content
-    if encoding and answer.content_type.startswith("text/") and not encoding.startswith("utf") and not unicode:
-        return File(name=url, text=answer.content.decode(encoding, "replace"))
+    # Servers declare Latin-1 for pages in any encoding, so it is left to the readers to find that one.
+    if (
+        answer.charset
+        and not answer.charset.startswith(("utf", "iso-8859-1", "latin"))
+        and not _is_utf8(answer.content)
+    ):
+        with suppress(LookupError, ValueError):
+            return File(name=url, text=answer.content.decode(answer.charset, "replace"))
     return File(name=url, content=answer.content)
 
 
@@ -110,7 +114,8 @@ def _follow(start: str, trusted: str, check: Callable[[httpx.URL], None] = lambd
         with _client().stream("GET", url) as response:
             if not response.has_redirect_location:
                 content = _body(response) if response.is_success else b""
-                return Answer(response.status_code, content, response.headers.get("content-type", "").lower())
+                textual = response.headers.get("content-type", "").lower().startswith("text/")
+                return Answer(response.status_code, content, (textual and response.charset_encoding) or "")
             url = url.join(response.headers["location"])
     raise RitornelloError(f"more than {REDIRECTS} redirects")
 
@@ -138,6 +143,10 @@ def _rules(url: str) -> Protego:
     if answer.status >= httpx.codes.INTERNAL_SERVER_ERROR:
         raise RitornelloError(f"the site answered {_status(answer)} for its robots.txt; try again later")
     return Protego.parse(answer.content[: limits.MB // 2].decode("utf-8-sig", "replace"))
+
+
+def _is_utf8(content: bytes) -> bool:
+    return content.decode(errors="ignore").encode() == content
 
 
 def _is_private(host: str) -> bool:

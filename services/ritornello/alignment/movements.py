@@ -35,7 +35,11 @@ LISTED = re.compile(rf"\b{NUMERAL}\. (\D.*?)(?=\s{NUMERAL}\. |$)")
 TEMPO_WORD = re.compile(rf"\b(?:{TEMPO})\b", re.I)
 INSIDE = re.compile(r"\b(?:exposition|development|recapitulation|coda|theme|subject|motive|var\w*|verse)\b", re.I)
 COUNT = re.compile(r"\b(two|three|four|five|six)[ -](?:\w+ )?(?:movements?|pictures|tableaux)\b", re.I)
-BEGINNING = re.compile(r"\b(?:opens|begins|introduction|(?:first|chief|main|opening) (?:theme|subject|notes))\b", re.I)
+BEGINNINGS = [
+    (re.compile(r"\b(?:opens|begins|introduction|(?:first|chief|main|opening) (?:theme|subject|notes))\b", re.I), 0.1),
+    (re.compile(r"\ballegro (?:opens|begins|starts)\b|\bthe exposition\b", re.I), 0.4),
+]
+"""Signs, with their weights, that a text which has named no movement has come to the first."""
 IN_PASSING = re.compile(
     r"\b(?:from|as|than|like|unlike|after|before|since|between|until|towards?|by|and|(?:end|that|reverse) of)"
     r"(?: \w+){0,3} \W?$",
@@ -112,12 +116,16 @@ def follow(sentences: Sequence[Sentence], plan: Plan) -> list[int]:
         elif numbering and sentence.paragraph - numbering < 12:
             # An author who numbers the movements will number the next one too.
             evidence = {state: weight * (0.5 if opens else 0.2) for state, weight in evidence.items()}
-        begins = not sentence.heading and BEGINNING.search(sentence.text)
+        begins = (
+            0
+            if sentence.heading
+            else max((weight for sign, weight in BEGINNINGS if sign.search(sentence.text)), default=0)
+        )
         if evidence or begins:
             sources, arrived = list(states), [score + evidence.get(state, 0) for state, score in enumerate(scores)]
             for state, weight in ({1: 0.0} if begins else {}).items() | evidence.items():
                 for source in states:
-                    step = scores[source] + weight - _cost(source, state) + 0.1 * bool(begins and state == 1)
+                    step = scores[source] + weight - _cost(source, state) + begins * (state == 1 and not source)
                     if source != state and (weight or not source) and step > arrived[state]:
                         sources[state], arrived[state] = source, step
             scores, came_from[index] = arrived, sources

@@ -21,8 +21,6 @@ DEFAULT_LIMIT = 60
 LONGEST_NAME = 300
 LEAST_DESCRIBING = 0.45
 LEAST_SHARE = 0.2
-IN_MOVEMENTS = {"symphony", "concerto", "sonata", "sonatina", "suite", "serenade", "divertimento", "partita", "trio"}
-IN_MOVEMENTS |= {"quartet", "quintet", "sextet", "septet", "octet", "nonet"}
 
 
 def collect(
@@ -84,4 +82,4 @@ def describe(found: search.Found, weights: model.Model, lda: topics.Topics | Non
 
     discussions = list(search.discussions(found, weights.tracking))
     judge, least = (by_topics, LEAST_SHARE) if lda else (by_regression, LEAST_DESCRIBING)
-    return passages.cut(discussions, judge, least, found.work.facts.kind in IN_MOVEMENTS)
+    return passages.cut(discussions, judge, least, found.work.facts.kind)

@@ -11,6 +11,8 @@ from ritornello.alignment.collection.index import Index
 from ritornello.alignment.documents.layout import MINOR_HEADING
 from ritornello.runtime.calls import checkpoint
 
+IN_MOVEMENTS = {"symphony", "concerto", "sonata", "sonatina", "suite", "serenade", "divertimento", "partita", "trio"}
+IN_MOVEMENTS |= {"quartet", "quintet", "sextet", "septet", "octet", "nonet"}
 LEAST_SCORE = 0.23
 """For a passage to be returned beside others that are far better."""
 CAPTION = 30
@@ -52,11 +54,15 @@ Judge = Callable[[Index, list[int]], float]
 """How far some sentences describe music, from 0 to 1."""
 
 
-def cut(discussions: Sequence[Discussion], judge: Judge, least: float, in_movements: bool) -> list[Passage]:
+def cut(discussions: Sequence[Discussion], judge: Judge, least: float, kind: str) -> list[Passage]:
     """The passages that describe at least that much, best first."""
     read = [[index.sentence(at) for at in sentences] for index, sentences, _ in discussions]
     sure = [row for row, discussion in zip(read, discussions, strict=True) if discussion.about > 0.6]
-    plan = movements.read_plan([sentence.text for row in sure or read for sentence in row])
+    texts = [sentence.text for row in sure or read for sentence in row]
+    plan, whole = movements.read_plan(texts), " ".join(texts).lower()
+    in_movements = (
+        kind in IN_MOVEMENTS if kind else all(f"{nth} movement" in whole for nth in ("first", "second", "third"))
+    )
     passages: list[Passage] = []
     for (index, places, about), sentences in zip(discussions, read, strict=True):
         checkpoint()

@@ -50,8 +50,8 @@ def discussions(found: Found, weights: np.ndarray) -> Iterator[Discussion]:
             # A discussion ends with a paragraph, or where the text turns to another work: never by fading out in one.
             paragraph = np.unique(index.paragraphs[trailing[run]], return_inverse=True)[1]
             about = (np.bincount(paragraph, chances[run]) / np.bincount(paragraph))[paragraph]
-            for inside in _runs(np.flatnonzero(about >= TO_CONTINUE)):
-                kept = np.flatnonzero(about >= TO_CONTINUE)[inside]
+            likely = np.flatnonzero(about >= TO_CONTINUE)
+            for kept in (likely[inside] for inside in _runs(likely)):
                 if (best := about[kept].max()) >= TO_BEGIN:
                     chance = min((best + about[kept].mean()) / 2 / LABELLED, UNDER_A_HEADING - 0.1)
                     yield Discussion(index, trailing[run][kept].tolist(), float(chance))

@@ -82,7 +82,7 @@ def _blocks(content: bytes) -> Iterable[Block]:
     if HTML_START.match(start) or (HTML.search(start) and not marked_down):
         from ritornello.alignment.documents import web_page
 
-        return web_page.read(web_page.as_declared(content) or text)
+        return web_page.read(content, text)
     if marked_down:
         from ritornello.alignment.documents import markdown
 

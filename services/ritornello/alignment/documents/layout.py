@@ -19,6 +19,10 @@ SMALL_WORDS = re.compile(
 )
 WORD = re.compile(r"[^\W\d_]+")
 NUMBERED = re.compile(r"(?:[IVX]{1,4}|\d{1,2})[.):] +[A-Z\"“]")
+POSITION = re.compile(
+    r"(?:(?:bars?|mm?\.) ?)?\d{1,3}(?::\d\d|(?::\d\d)? ?[-–] ?\d{1,3}(?::\d\d)?)|(?:bars?|mm?\.) ?\d{1,3}", re.I
+)
+"""A time or some bars, as in the first column of a listening guide."""
 BULLET = re.compile(r"\s*[-*•·▪] +")
 
 
@@ -34,6 +38,10 @@ def is_title(text: str) -> bool:
     if ends_sentence(text):
         return not plain and text.rstrip(CLOSERS).endswith(".") and not text.rstrip().endswith(('"', "”"))
     return len(words) <= 16 and plain <= (3 if NUMBERED.match(text.lstrip()) else len(words) // 4)
+
+
+def has_content(text: str) -> bool:
+    return bool(WORD.search(text) or POSITION.fullmatch(text.strip()))
 
 
 def ends_sentence(text: str) -> bool:
@@ -63,9 +71,15 @@ def styled(text: str, line: int = 0, *, level: int = 0, bold: bool = False) -> B
 
 
 def rejoin(blocks: Iterable[Block]) -> Iterator[Block]:
-    """Mend the sentences that a music example, a footnote or the end of a page cut in two."""
+    """Mend the sentences that a music example, a footnote or the end of a page cut in two, or a table from its time."""
     run: list[Block] = []
+    position = ""
     for block in blocks:
+        if POSITION.fullmatch(block.text):
+            position = f"{block.text}: "
+            continue
+        if position:
+            block, position = block._replace(text=position + block.text), ""
         if run and not (block.text[0].islower() and not run[-1].heading and not _closed(run[-1].text)):
             yield _joined(run)
             run = []

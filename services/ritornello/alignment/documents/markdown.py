@@ -9,17 +9,20 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from ritornello.alignment.document import Block
-from ritornello.alignment.documents.layout import WORD, styled
+from ritornello.alignment.documents.layout import has_content, styled
 from ritornello.runtime import limits
 
 FRONT_MATTER = re.compile(r"\A---\n\w+:(?:.*\n){1,100}?---\n")
 FOOTNOTE = re.compile(r"^\[\^[^\]\n]{1,40}\]:.*|\[\^[^\]\n]{1,40}\]", re.M)
-TAG = re.compile(r"<!--[^<>]*>|<[^<>]*>")
+TAG = re.compile(r"<!--[^<>]*>|<[^<>]*>|&#\w{9,}")
+TABLE_RULE = re.compile(r"^[-:|> \t]+$", re.M)
 DEEPEST = 40
+COLUMNS = limits.Limit(30, "columns in a Markdown table")
 
 
 def read(text: str) -> Iterator[Block]:
     limits.NESTING.check(text.count("[") - text.count("]"))
+    COLUMNS.check(max((rule.count("|") - 1 for rule in TABLE_RULE.findall(text)), default=0))
     text = FOOTNOTE.sub("", FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text))
     # Indented text is a quotation far more often than it is code.
     parser = MarkdownIt("commonmark", {"maxNesting": DEEPEST}).enable(["table", "strikethrough"]).disable("code")
@@ -30,7 +33,7 @@ def read(text: str) -> Iterator[Block]:
             words = "".join(map(_text, token.children or []))
         else:
             words = html.unescape(TAG.sub(" ", token.content)) if token.type == "html_block" else ""
-        if WORD.search(words):
+        if has_content(words):
             level = int(opening.tag[1]) if opening.type == "heading_open" else 0
             bold = token.content.startswith("**") and token.content.endswith("**")
             yield styled(words.strip(), token.map[0] + 1 if token.map else 0, level=level, bold=bold)

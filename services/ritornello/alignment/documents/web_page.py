@@ -1,18 +1,18 @@
 """The main text of a web page: no menus, comments, notices, captions or references."""
 
-import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from lxml import etree
-from w3lib.encoding import html_body_declared_encoding, read_bom
 
 from ritornello.alignment.document import Block
 from ritornello.alignment.documents import plain
-from ritornello.alignment.documents.layout import WORD, styled
+from ritornello.alignment.documents.layout import has_content, styled
 from ritornello.runtime import limits
 from ritornello.runtime.errors import RitornelloError
+from ritornello.runtime.text import decode
 
 INLINE = re.compile(
     r"a|abbr|acronym|b|bd[io]|big|cite|code|data|dfn|em|font|i|img|ins|kbd|mark|nobr|q|s|small|span|strong|su[bp]"
@@ -30,20 +30,10 @@ HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden")
 LAST_COUNTED_LINE = 65_535
 
 
-def as_declared(content: bytes) -> str:
-    """The page in the encoding that it names, unless it is plainly in Unicode, as a page saved again often is."""
-    encoding = html_body_declared_encoding(content)
-    if not encoding or encoding.startswith("utf") or read_bom(content)[0]:
-        return ""
-    if content.decode(errors="ignore").encode() == content:
-        return ""
-    try:
-        return codecs.decode(content, encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
-    except (ValueError, TypeError, LookupError):
-        return ""
-
-
-def read(text: str) -> Iterator[Block]:
+def read(content: bytes, text: str) -> Iterator[Block]:
+    """`text` follows the declared charset, which a page that was saved again as UTF-8 still has."""
+    with suppress(UnicodeDecodeError):
+        text = text if b"\0" in content else decode(content.decode("utf-8-sig").encode("utf-8-sig"))
     if "<!ENTITY" in text.partition("<body")[0]:
         raise RitornelloError("this page defines XML entities, which are not read; save it from a browser")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
@@ -109,7 +99,7 @@ class Paragraph:
         text = whole.strip()
         size = len("".join(text.split()))
         level = next((int(tag[1]) for tag in open_tags if re.fullmatch("h[1-6]", tag)), 0)
-        if WORD.search(text) and (level or self.linked < 0.7 * size):
+        if has_content(text) and (level or self.linked < 0.7 * size):
             line = self.line + whole.count("\n", 0, whole.index(text[0]))
             if "pre" in open_tags:
                 yield from (block._replace(line=block.line + line - 1) for block in plain.read(text))

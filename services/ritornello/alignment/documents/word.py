@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from ritornello.alignment.document import Block
-from ritornello.alignment.documents.layout import WORD, styled
+from ritornello.alignment.documents.layout import has_content, styled
 from ritornello.runtime import limits
 from ritornello.runtime.errors import RitornelloError
 
@@ -36,7 +36,7 @@ def read(content: bytes) -> Iterator[Block]:
         bold = all(_value(run, "{*}rPr/{*}b", "0") not in ("0", "false") for run, text in runs if text.strip())
         level = levels.get(_value(paragraph, "{*}pPr/{*}pStyle"), 0)
         for text in "".join(text for _, text in runs).split("\n"):
-            if WORD.search(text):
+            if has_content(text):
                 yield styled(text.strip(), level=level, bold=bold)
 
 
