@@ -11,6 +11,10 @@ def lines(run):
     return [json.loads(line) for line in run.stdout.splitlines()]
 
 
+def labs(folder):
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*.lab"))
+
+
 @pytest.fixture
 def bad(tmp_path):
     contents = {"empty.txt": b"", "binary.txt": bytes(range(256)) * 4, "marks.txt": b"--- *** ---\n"}
@@ -46,13 +50,23 @@ def test_control_characters_do_not_reach_the_terminal(cli):
     assert not {"\x1b", "\x9b"} & set(run.stdout + run.stderr)
 
 
-def test_a_folder_gives_a_file_each_and_no_input_is_overwritten(cli, tmp_path):
-    for name in ("a.lab", "b.txt", "inner/b.txt", ".hidden"):
+def test_a_folder_gives_a_file_each(cli, tmp_path):
+    for name in ("a.lab", "b.txt", "inner/b.txt", "inner/.hidden"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(SONG)
-    assert cli("segment", tmp_path, "--format", "lab", "-o", tmp_path).returncode == 0
-    assert (tmp_path / "a.lab").read_text() == SONG
-    assert sorted(path.name for path in tmp_path.glob("*.lab")) == ["a-2.lab", "a.lab", "b-2.lab", "b.lab"]
+    for _ in range(2):
+        assert cli("segment", "a.lab", "b.txt", "inner", "--format", "lab", "-o", "out/", cwd=tmp_path).returncode == 0
+    assert labs(tmp_path / "out") == ["a.lab", "b.lab", "inner/b.lab"]
+    assert cli("segment", ".", "--format", "lab", "-o", ".", cwd=tmp_path / "inner").returncode == 0
+    assert labs(tmp_path / "inner") == ["b.lab"]
+
+
+def test_nothing_beside_an_input_is_overwritten(cli, tmp_path):
+    for name in ("a.lab", "b.txt", "b.lab"):
+        (tmp_path / name).write_text(SONG)
+    assert cli("segment", "a.lab", "b.txt", "--format", "lab", "-o", ".", cwd=tmp_path).returncode == 0
+    assert labs(tmp_path) == ["a-2.lab", "a.lab", "b-2.lab", "b.lab"]
+    assert (tmp_path / "a.lab").read_text() == (tmp_path / "b.lab").read_text() == SONG
 
 
 def test_an_input_is_protected_under_any_name(cli, tmp_path):

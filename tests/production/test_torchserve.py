@@ -3,6 +3,7 @@ import random
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
+import grpc
 import httpx
 import numpy as np
 import psutil
@@ -16,6 +17,7 @@ from ritornello.segmentation import methods
 from ritornello.segmentation.charts import chart_from_rows
 from ritornello.segmentation.torchserve.client import TorchServeNetwork
 from ritornello.segmentation.torchserve.handler import Predictor
+from ritornello.v1.torchserve_pb2 import PredictionsRequest
 
 CHORDS = ["C", "F", "G7", "Am", "Dm", "E7", "Bb"]
 
@@ -94,10 +96,16 @@ def test_another_model_under_the_same_name_is_refused(torchserve, tmp_path):
         network.predict([np.zeros((4, 10), np.float32)])
 
 
-def test_only_inference_is_open(torchserve):
+def test_models_cannot_be_managed(torchserve):
     processes = psutil.Process(torchserve.process.pid).children(recursive=True)
-    sockets = [each for process in processes for each in process.net_connections() if each.status == "LISTEN"]
-    assert [f"127.0.0.1:{each.laddr.port}" for each in sockets] == [torchserve.address]
+    sockets = [each.laddr for process in processes for each in process.net_connections() if each.status == "LISTEN"]
+    (management,) = [each for each in sockets if f"127.0.0.1:{each.port}" != torchserve.address]
+    assert management.ip.endswith("127.0.0.1")
+    with grpc.insecure_channel(f"127.0.0.1:{management.port}") as channel:
+        for call in ("RegisterModel", "UnregisterModel"):
+            method = channel.unary_unary(f"/org.pytorch.serve.grpc.management.ManagementAPIsService/{call}")
+            with pytest.raises(grpc.RpcError, match="Model API disabled"):
+                method(PredictionsRequest(model_name="default").SerializeToString(), timeout=30)
 
 
 def test_a_truncated_archive_is_not_ready(archives, tmp_path):

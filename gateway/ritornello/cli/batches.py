@@ -7,12 +7,13 @@ from typing import Any, TypeVar
 from google.protobuf.message import Message
 
 from ritornello.cli import terminal
-from ritornello.runtime import messages
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.limits import MB
 
 Job = TypeVar("Job")
 MOST_BYTES = 4 * MB
+ABOUT_OPTIONS = ("invalid_option", "model_missing")
+"""When a whole batch fails with one of these, every other would say the same."""
 
 
 class Batches:
@@ -41,13 +42,15 @@ class Batches:
         """Each job that got any answer, with its request and its answers."""
         for batch in self._batches(terminal.progress(jobs, len(jobs), description), request_for):
             answers: list[list[Any]] = [[] for _ in batch]
-            for result in self._send([request for _, request in batch]).results:
-                if not result.HasField("error"):
+            results = self._send([request for _, request in batch]).results
+            if len({result.error.message for result in results}) == 1 and results[0].error.code in ABOUT_OPTIONS:
+                self.report(results[0].error)
+                return
+            for result in results:
+                if result.HasField("error"):
+                    self.report(result.error)
+                else:
                     answers[result.request].append(getattr(result, result.WhichOneof("outcome")))
-                    continue
-                self.report(result.error)
-                if messages.error(result.error).code in (Code.MODEL_MISSING, Code.INVALID_OPTION):
-                    return  # Every other job would say the same.
             yield from ((*sent, found) for sent, found in zip(batch, answers, strict=True) if found)
 
     def _batches(

@@ -13,7 +13,7 @@ from ritornello.runtime.errors import RitornelloError
 from ritornello.runtime.version import __version__
 
 DESCRIPTION = "Find the sections of a piece, align its descriptions, and make a listening guide."
-EXTRAS = dict.fromkeys(["torch", "gensim", "onnx", "tomotopy", "sklearn", "spacy"], "train")
+EXTRAS = dict.fromkeys(["torch", "gensim", "onnx", "sklearn"], "train")
 EXTRAS |= dict.fromkeys(["ts", "model_archiver"], "torchserve")
 
 

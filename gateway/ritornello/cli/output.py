@@ -1,8 +1,10 @@
 """Where results go: standard output, one file, or a file each in a folder."""
 
 import argparse
+import functools
 import os
 import sys
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -31,7 +33,8 @@ class Output:
         """`own` are the command's formats, beside those that every result of that kind has."""
         self._path = "" if options.output == files.STDIN else options.output or ""
         self._name, self._format = _choose(options.format, Path(self._path).suffix.lower(), kind, own)
-        self._inputs = files.Inputs(inputs)
+        self._origins, self._inputs = inputs, files.Inputs(inputs)
+        self._tries: Counter[Path] = Counter()
         self._written: set[Path] = set()
         self._first = True
         if self._path:
@@ -53,15 +56,32 @@ class Output:
         self._first = False
 
     def _file_in(self, folder: Path, origin: Path) -> Path:
-        """Named after the input, and numbered where that name is an input's or another result's."""
-        stem = "stdin" if str(origin) == files.STDIN else origin.resolve().stem
-        suffix = self._format.suffix or origin.suffix
-        path, number = folder / f"{stem}{suffix}", 1
-        while path in self._written or path in self._inputs:
-            number += 1
-            path = folder / f"{stem}-{number}{suffix}"
-        self._written.add(path)
-        return path
+        """Named and nested as the input is, and numbered where that name is another result's or an input's.
+
+        Beside the input nothing at all is overwritten, since `song.lab` there is more likely a user's than ours.
+        """
+        source = _absolute("stdin" if str(origin) == files.STDIN else origin)
+        if source.parent.is_relative_to(self._root):
+            folder /= source.parent.relative_to(self._root)
+        wanted, beside = (
+            folder / (source.stem + (self._format.suffix or source.suffix)),
+            _absolute(folder) == source.parent,
+        )
+        while True:
+            self._tries[wanted] += 1
+            path = wanted.with_stem(f"{wanted.stem}-{self._tries[wanted]}") if self._tries[wanted] > 1 else wanted
+            if not (path in self._written or path in self._inputs or (beside and path.exists())):
+                self._written.add(path)
+                return path
+
+    @functools.cached_property
+    def _root(self) -> Path:
+        return Path(os.path.commonpath([_absolute(origin).parent for origin in self._origins]))
+
+
+def _absolute(path: str | Path) -> Path:
+    """Without following links, whose names are the ones that the user knows."""
+    return Path(os.path.normpath(Path.cwd() / path))
 
 
 def _choose(
