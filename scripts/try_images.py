@@ -1,7 +1,7 @@
 """Build the CPU images, run them as docker-compose.yml says, and get a guide through the gateway.
 
-Needs root, buildah, docker-compose and iproute2, but no Docker engine. The containers share one network namespace that
-has no way out. Other options go to `buildah build`.
+Needs root, the `test` extra, buildah, docker-compose and iproute2, but no Docker engine. The containers share one
+network namespace that has no way out. Other options go to `buildah build`.
 """
 
 import argparse
@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import httpx
+import psutil
 
 ROOT = Path(__file__).resolve().parents[1]
 START_SECONDS = 300
@@ -39,7 +40,7 @@ def build(service: Service, options: list[str]) -> None:
 
 @contextlib.contextmanager
 def running(name: str, service: Service, peers: list[str]) -> Iterator[Path]:
-    """The container's root folder, once it is healthy. It must not have written there by the time it ends."""
+    """The container's root folder, once it is healthy. It must write nothing there, and must stop cleanly."""
     image = json.loads(output("buildah", "inspect", "--type=image", service["image"]))["Docker"]["config"]
     user = service.get("user") or image["User"]
     health = (service["healthcheck"]["test"] if "healthcheck" in service else image["Healthcheck"]["Test"])[1:]
@@ -59,6 +60,11 @@ def running(name: str, service: Service, peers: list[str]) -> Iterator[Path]:
                 sys.exit(f"{name} did not become healthy: {check.stderr}")
             time.sleep(2)
         yield root
+        # buildah would kill its command rather than pass SIGTERM on.
+        family = psutil.Process(process.pid).children(recursive=True)
+        next(member for member in family if "buildah" not in member.cmdline()[0]).terminate()
+        if process.wait(START_SECONDS):
+            sys.exit(f"{name} did not stop cleanly")
         if written := output("find", root, "-uid", user.partition(":")[0]):
             sys.exit(f"{name} wrote outside its tmpfs: {written}")
 
