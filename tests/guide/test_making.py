@@ -32,6 +32,8 @@ def test_the_sonata_is_told_in_order_and_nothing_is_lost(gateway):
     assert (guide.title, movement.style) == ("Mozart: Piano Sonata in C major, K. 545", "classical")
     assert [chapter.title for chapter in outline.chapters][:3] == ["Exposition", "Development", "Recapitulation"]
     assert entry_with(guide, "seizes that fanfare")[1].placing.first_bar == 29
+    assert "June 1788" in outline.remarks[1].text
+    assert "serene melody" not in outline.remarks[1].text
     voices = [voice for chapter in outline.chapters for entry in chapter.entries for voice in entry.voices]
     shown = sorted((voice.source, number) for voice in voices + outline.remarks for number in voice.sentences)
     sources = movement.alignment.sources

@@ -12,7 +12,7 @@ LETTERS = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
 HARTE = re.compile(r"([A-G][b#]*)(?::(\w*)(\([^)]*\))?)?(?:/([b#]*)([0-9]{1,2}))?")
 QUALITIES = {"maj": "", "maj6": "6", "hdim7": "m7b5", "minmaj7": "m(maj7)"}
 LONG_NAME = 28
-SMALL_WORDS = {"a", "an", "and", "by", "for", "from", "his", "her", "in", "of", "on", "the", "their", "to"}
+SMALL_WORDS = {"a", "an", "and", "at", "by", "for", "from", "his", "her", "in", "of", "on", "the", "their", "to"}
 
 
 def source_names(paths: list[str]) -> list[str]:

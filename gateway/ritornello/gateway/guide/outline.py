@@ -18,8 +18,8 @@ REASONS = {
     "theme": "by its theme", "part": "start of the part", "order": "estimated",
 }  # fmt: skip
 MOST_CHORDS = 16
-RUN_ON = 4
-"""The most sentences of a lone author that are read as one paragraph."""
+RUN_ON = 6
+"""The most sentences in a run of rows that is read as one."""
 CERTAINTIES = ("", "rough", "likely", "stated")
 
 
@@ -161,25 +161,23 @@ class Outline:
 
 
 def _in_reading_order(movement: Movement) -> list[tuple[Placing, list[Ref]]]:
+    """Rows at the same place are read as one. So is a run of rows that have one author each and no sure place,
+    since the order between such authors is a guess, and each reads better unbroken."""
     joined: list[tuple[Placing, list[Ref]]] = []
+    in_run = False
     rows = zip(movement.placings, movement.alignment.rows, strict=True)
     for placing, row in sorted(rows, key=lambda each: each[0].start):
         sentences = list(map(ref, row.sentences))
-        if joined and _runs_on(*joined[-1], placing, sentences):
-            before, said = joined[-1]
+        before, said = joined[-1] if joined else (Placing(section=-1), [])
+        lone = len({source for source, _ in sentences}) == 1
+        runs_on = in_run and lone and placing.certainty in ("", "rough") and len(said) + len(sentences) <= RUN_ON
+        together = (before.part, before.section) == (placing.part, placing.section)
+        if together and (runs_on or before.start == placing.start):
             both = copy(max(before, placing, key=lambda each: CERTAINTIES.index(each.certainty)))
             both.start, both.end = before.start, max(before.end, placing.end)
             said += sentences
             joined[-1] = both, said
         else:
             joined.append((placing, sentences))
+        in_run = lone and joined[-1][0].certainty != "stated"
     return joined
-
-
-def _runs_on(before: Placing, said: list[Ref], placing: Placing, sentences: list[Ref]) -> bool:
-    """Rows at the same place are read as one, and so are the rows of an author who goes on alone."""
-    if (before.part, before.section) != (placing.part, placing.section):
-        return False
-    alone = len(said) + len(sentences) <= RUN_ON and len({source for source, _ in said + sentences}) == 1
-    vague = placing.certainty in ("", "rough") and before.certainty != "stated"
-    return before.start == placing.start or (alone and vague)
