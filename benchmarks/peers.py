@@ -2,7 +2,7 @@
 
 import itertools
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import httpx
 import numpy as np
@@ -21,14 +21,23 @@ from ritornello.alignment.language.reading import read
 from ritornello.alignment.language.words import words
 from ritornello.alignment.methods import Models
 from ritornello.alignment.paper import expressions
+from ritornello.alignment.service import AlignmentService
 from ritornello.api import File, Ritornello
-from ritornello.runtime.cache import Cache
+from ritornello.runtime.cache import Cache, Memory
 from ritornello.segmentation.harmony.harte import pitches
+from ritornello.v1.alignment_pb2 import AlignRequest
 
 Movement = list[list[str]]
 CELLS = 2**11
 VECALIGN_SPAN = 4
 """The most sentences in one of Vecalign's beads. Its default of 8 encodes over twice as much text."""
+
+
+class EmbeddingsOnly(Memory):
+    """Keeps no whole results, which would leave nothing to time."""
+
+    def write(self, values: Mapping[bytes, bytes]) -> None:
+        super().write({key: value for key, value in values.items() if b":alignment:" not in key})
 
 
 def tables(inputs: Inputs) -> Iterator[Table]:
@@ -61,8 +70,8 @@ def segmenting(inputs: Inputs) -> Iterator[list[str]]:
 
 def warping(inputs: Inputs) -> Iterator[list[str]]:
     """Both sides start from sentences and end with the path."""
-    models, local = Models(Cache()), Ritornello()
-    vectors, warped = models.vectors, models.method("w2dd-pe").warping
+    models, service = Models(Cache()), AlignmentService(Cache())
+    vectors, warped = models.vectors, models.method("w2dd-pe").linker
 
     def units(source: list[str]) -> tuple[np.ndarray, list[np.ndarray]]:
         tokens = list(map(words, source))
@@ -84,7 +93,7 @@ def warping(inputs: Inputs) -> Iterator[list[str]]:
         warped.links([[read(sentence) for sentence in source] for source in movement])
 
     def whole_call(movement: Movement) -> None:
-        local.align(sources(movement), method="w2dd-pe", sentence_per_line=True)
+        service.align(request(movement, "w2dd-pe"))
 
     peer = "dense histograms, SciPy and dtw-python"
     long = [[inputs.sentences[:300], inputs.sentences[300:600]]]
@@ -96,11 +105,9 @@ def warping(inputs: Inputs) -> Iterator[list[str]]:
 
 def aligning(inputs: Inputs) -> Iterator[list[str]]:
     encoder = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
-    with settings(cache_mb=64):
-        warm = Ritornello()
-    cold, names = Ritornello(), itertools.count()
+    cold, warm = AlignmentService(Cache()), AlignmentService(Cache(EmbeddingsOnly(64 << 20)))
     for movement in inputs.movements:
-        warm.align(sources(movement), sentence_per_line=True)
+        warm.align(request(movement))
 
     def vecalign(movement: Movement) -> None:
         """Each source is encoded once, however many pairs it is in."""
@@ -114,11 +121,7 @@ def aligning(inputs: Inputs) -> Iterator[list[str]]:
         for left, right in itertools.combinations(movement, 2):
             sentalign(left, right, encode, alignment_max_size=VECALIGN_SPAN)
 
-    def with_cached_embeddings(movement: Movement) -> None:
-        """An option that the default ignores makes the request new to the cache of results."""
-        warm.align(sources(movement), sentence_per_line=True, alpha=1 / (2 + next(names)))
-
-    rivals = [lambda movement: cold.align(sources(movement), sentence_per_line=True), with_cached_embeddings, vecalign]
+    rivals = [lambda movement: cold.align(request(movement)), lambda movement: warm.align(request(movement)), vecalign]
     new, cached, theirs = race(rivals, inputs.movements, rounds=1)
     yield compared("Default alignment, new text", "sentence-transformers and Vecalign", new, theirs)
     yield compared("The same, embeddings cached", "the same", cached, theirs)
@@ -136,5 +139,7 @@ def whole_commands(inputs: Inputs) -> Iterator[list[str]]:
         yield compared("`ritornello segment song.lab`", "importing numpy and onnxruntime", *race(commands, [None], 21))
 
 
-def sources(movement: Movement) -> list[File]:
-    return [File(text="\n".join(source)) for source in movement]
+def request(movement: Movement, method: str = "") -> AlignRequest:
+    return AlignRequest(
+        sources=[File(text="\n".join(each)) for each in movement], method=method, sentence_per_line=True
+    )

@@ -18,14 +18,14 @@ def pack(method: str, models: Path | None) -> bytes:
     """TorchServe will know the model by the name of the method."""
     method = choose("method", method, methods.NETWORKS)
     folder = locate(method, methods.SHIPPED, models)
-    methods.load(method, models)  # Its error says how to train a model that is missing.
+    manifest = read_manifest(folder, "segmenter")
     with tempfile.TemporaryDirectory() as scratch:
         handler, configuration = Path(scratch, "ritornello_handler.py"), Path(scratch, "model.yaml")
         handler.write_text(HANDLER, encoding="utf-8")
         configuration.write_text(CONFIGURATION, encoding="utf-8")
         options = ModelArchiverConfig(
             model_name=method,
-            version=read_manifest(folder, "segmenter").fingerprint,
+            version=manifest.fingerprint,
             handler=str(handler),
             config_file=str(configuration),
             extra_files=",".join(map(str, folder.iterdir())),
