@@ -166,7 +166,7 @@ def test_one_sentence_against_sixty_either_way_round(service, method):
     assert (40, 0) in cells(service.align(request(sixty, REVIEW[2:3], method=method)))
 
 
-@pytest.mark.parametrize("method", set(options.METHODS) - {"diagonal"})
+@pytest.mark.parametrize("method", [method for method in options.METHODS if method != "diagonal"])
 def test_unknown_words_get_a_low_score_or_none(service, method):
     result = service.align(request(["Zxqv blorf."], NOTES, method=method))
     assert all(math.isfinite(link.confidence) and link.confidence < 0.1 for link in result.links)

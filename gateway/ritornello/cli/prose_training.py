@@ -31,7 +31,7 @@ def whole(text: str) -> int:
 
 
 def begin(options: argparse.Namespace, name: str, kind: str, more: Sequence[object] = ()) -> Manifest:
-    """Makes sure that the result can be written before any time is spent. The manifest names no folder of the user's."""
+    """Checks that the result can be written before any time is spent. The manifest names no folder of the user's."""
     try:
         options.output.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -44,12 +44,17 @@ def align(sources: Sequence[Sequence[Sentence]], method: Method) -> Aligned:
         accounts.sort(key=lambda account: [reading(ref).text for ref in account])
         return method.align([[reading(ref) for ref in account] for account in accounts])
 
+    def home_of(account: Account) -> int:
+        """The movement of the other texts that this one is most strongly linked to, or 0 for none."""
+        pulls = {0: 0.0}
+        for number, others in sorted(numbered.items()):
+            accounts = [*others, account]
+            links = find(accounts).links
+            pulls[number] = _pull(accounts.index(account), links)
+        return max(pulls, key=pulls.__getitem__)
+
     numbered, unnumbered = _accounts(sources, movements)
-    homes = [
-        max(numbered, key=lambda number: _pull(account, group := [*numbered[number], account], find(group)), default=0)
-        for account in unnumbered
-    ]
-    for account, home in zip(unnumbered, homes, strict=True):
+    for account, home in [(account, home_of(account)) for account in unnumbered]:
         numbered.setdefault(home, []).append(account)
         movements[account[0].source] = [home] * len(sources[account[0].source])
 
@@ -99,12 +104,11 @@ def _accounts(
     return numbered, unnumbered
 
 
-def _pull(account: Account, accounts: list[Account], findings: Findings) -> float:
-    """How strongly one account is linked to the others: the best link of each of its sentences, squared."""
-    source = accounts.index(account)
+def _pull(source: int, links: list[Link]) -> float:
+    """How strongly one source is linked to the others: the best link of each of its sentences, squared."""
     best: dict[Ref, float] = {}
-    for link in findings.links:
-        for ref in (link.left, link.right):
+    for link in links:
+        for ref in link[:2]:
             if ref.source == source:
                 best[ref] = max(best.get(ref, 0), link.confidence**2)
     return sum(best.values())

@@ -15,9 +15,10 @@ from ritornello.alignment.language.facts import read_facts
 from ritornello.alignment.language.reading import Reading
 
 REACH = 16
+LONGEST_MOVEMENT = 150
 CONSENSUS = 1.5
 """How much a sure link's other end counts towards a sentence's stage, its own words counting 1."""
-STATED = 4.0
+STATED = 3.0
 """The log odds that an author is right who says which part or place a sentence is about."""
 SONG_PARTS = {"intro": "introduction", "outro": "coda"}
 
@@ -115,7 +116,7 @@ def stage_inputs(tagged: Tagged, sonata: float) -> np.ndarray:
 def form_inputs(texts: Sequence[Tagged]) -> np.ndarray:
     headings = [heading.cues for tagged in texts for sentence in tagged.text for heading in sentence.headings]
     counts = np.vstack([*(tagged.cues for tagged in texts), cues.count([[], *headings])])
-    return np.log1p((counts[:, -len(cues.FORM) :] > 0).sum(axis=0, keepdims=True))
+    return np.log1p([[*(counts[:, -len(cues.FORM) :] > 0).sum(axis=0), min(len(counts), LONGEST_MOVEMENT)]])
 
 
 def _nearby(values: np.ndarray, fading: float) -> tuple[np.ndarray, np.ndarray]:
@@ -131,9 +132,9 @@ def _announced(sentence: Reading) -> str:
     named = [fact for heading in sentence.headings[-1:] for fact in heading.facts]
     if any(fact.kind in ("part", "section") for fact in sentence.facts):
         lead = sentence.words[:3]
-        if lead[0] in ("the", "a", "in") or len(sentence.words) < 3 or ":" in sentence.text[:20]:
-            if "of" not in sentence.words[:4] and not {"after", "before"} & set(lead):
-                named += read_facts(" ".join(lead))
+        is_subject = lead[0] in ("the", "a", "in") or len(sentence.words) < 3 or ":" in sentence.text[:20]
+        if is_subject and {"of", "after", "before"}.isdisjoint(sentence.words[:4]):
+            named += read_facts(" ".join(lead))
     names = (fact.value if fact.kind == "part" else SONG_PARTS.get(fact.value) for fact in named)
     return next(filter(None, names), "")
 

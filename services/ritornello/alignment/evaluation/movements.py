@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from ritornello.runtime.errors import Place, RitornelloError
 from ritornello.runtime.text import decode
 
 WANTED = "JSON with `passages`, each with its `sentences`, and `links` as [passage, sentence, passage, sentence]"
+_VALUE = re.compile(r"[^\s\ufeff]")
 
 Cell = tuple[int, int, int, int]
 """A source and its sentence, then a later source and its sentence."""
@@ -69,19 +71,14 @@ def read_movements(paths: Sequence[Path], split: str) -> list[Movement]:
 def _read(file: Path) -> list[Movement]:
     """One JSON value, or one on each line."""
     movements: list[Movement] = []
-    line = 1
+    line, start, end = 1, 0, 0
     try:
         text = decode(content) if (content := file.read_bytes()) else ""
-        while rest := text.lstrip():
-            line += text.count("\n", 0, len(text) - len(rest))
-            saved, end = json.JSONDecoder().raw_decode(rest)
-            for record in saved if isinstance(saved, list) else [saved]:
-                alignments = (
-                    [each.get("alignment", {}) for each in record["movements"]] if "movements" in record else []
-                )
-                found = (_movement(each, f"{file}:{line}") for each in alignments or [record] if each or not alignments)
-                movements += [movement for movement in found if movement.texts]
-            line, text = line + rest.count("\n", 0, end), rest[end:]
+        while value := _VALUE.search(text, end):
+            line += text.count("\n", start, start := value.start())
+            saved, end = json.JSONDecoder().raw_decode(text, start)
+            found = (_movement(record, f"{file}:{line}") for record in _records(saved))
+            movements += [movement for movement in found if movement.texts]
     except RitornelloError as error:
         raise RitornelloError(error.message, error.code, Place(str(file), line)) from None
     except OSError as error:
@@ -89,6 +86,14 @@ def _read(file: Path) -> list[Movement]:
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise RitornelloError(f"expected {WANTED}", place=Place(str(file), line)) from None
     return movements
+
+
+def _records(saved: Any) -> Iterator[dict[str, Any]]:
+    for record in saved if isinstance(saved, list) else [saved]:
+        if "movements" in record:
+            yield from (movement["alignment"] for movement in record["movements"] if movement.get("alignment"))
+        else:
+            yield record
 
 
 def _movement(record: dict[str, Any], name: str) -> Movement:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,7 +16,7 @@ SIGNPOSTS = {
     "second theme": "theme:second theme:closing part:exposition subsidiary",
     "developing": "part:development develop develops developed developments elaborated elaboration device:fugue",
     "contrast": "part:middle episode contrast contrasting new_theme new_melody theme:third section:bridge",
-    "reprise": "part:recapitulation third_part da_capo return_of return_to returns_to repetition_of section:chorus_last",
+    "reprise": "part:recapitulation third_part da_capo return_of return_to repetition_of section:chorus_last",
     "returning": "return returns returned again once_more reappear reappears recur recurs resumed resumes back",
     "coda": "part:coda apotheosis stretto section:outro",
     "ending": "end ends ending close closes closed conclude concludes conclusion concluding final finally last dies",
@@ -24,7 +25,7 @@ SIGNPOSTS = {
     "slow": "tempo:largo tempo:lento tempo:adagio tempo:andante tempo:sostenuto slow",
 }
 MANNER = {
-    "entering": "announce announces announced stated enter enters entrance introduced gives_out given_out heard appears",
+    "entering": "announces announced stated enter enters entrance introduced gives_out given_out heard appears",
     "sequence": "then follows followed following next soon now presently later after suddenly here succeeded leads",
     "whole": "movement symphony work works overture piece song composition whole throughout entire",
     "history": "composer wrote written composed performance performed published score critic author letter programme",
@@ -60,7 +61,7 @@ for _name, _signs in (SIGNPOSTS | MANNER | FORM).items():
 
 def find(words: Sequence[str], facts: Iterable[Fact]) -> list[int]:
     """The column of each cue that is present, once for each different sign of it."""
-    signs = {*words, *map(" ".join, zip(words, words[1:], strict=False))}
+    signs = {*words, *map(" ".join, pairwise(words))}
     signs.update(f"{kind}:{name}" for kind, value in facts for name in ("", value, value.partition(" ")[0]))
     return sorted(column for sign in signs & _SIGNS.keys() for column in _SIGNS[sign])
 

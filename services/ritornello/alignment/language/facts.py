@@ -40,7 +40,7 @@ _BARS = re.compile(
     rf"\b(?:(?:bars?|measures?) |(?:mm|bb|ms|m|b)\. ?(?!\d{{4}})|mm )(\d{{1,4}}|{_CARDINAL})\b(?![:/]\d)"
     rf"(?:({_TO}| and )(?:bar |measure |m\. ?)?(\d{{1,4}}|{_CARDINAL})\b)?"
     rf"|(?<![\w-])({_ORDINAL}) (?:bar|measure)\b(?! of (?!the (?:movement|piece|song|work)))"
-    r"|\((\d{2,3})[-–](\d{2,3})\)"
+    r"|\((?!12-16)(\d{2,3})[-–](\d{2,3})\)"
 )
 _TIME = re.compile(rf"(?<![\d:])(?:(\d):)?(\d\d?):([0-5]\d)\b(?! ?[ap]\.?m\b)(?:{_TO}\d\d?:\d\d)?")
 _METRE = re.compile(r"(?<![\d/–-])([2-79]|12)[-/]([248]|16)(?![\d/-])")
@@ -55,6 +55,8 @@ _KEY = re.compile(
     r"(?:[- ](flat|sharp)|([b#♭♯]))?(?:[- ]([Mm]ajor|[Mm]inor))?(?![\w'’#]|\.\w|-\w)"
     r"( (?:second|third|sixth|seventh|section|string)\b)?"
 )
+_ADJECTIVE = re.compile(r" (?!(?:is|was|now|then|returns|follows|and|to)\b)")
+"""What follows "A major" when that is no key, as in "A major climax"."""
 _DEGREE = re.compile(
     r"\b(?:(?:in|to|into|towards?|reaches|of) the (tonic|dominant|subdominant)\b(?! (?:seventh|chord|pedal|note))"
     r"|(tonic|dominant|subdominant|home) key|(relative m(?:aj|in)or))"
@@ -122,7 +124,7 @@ def _places(text: str) -> Iterator[Fact]:
 def _keys(text: str) -> Iterator[Fact]:
     for found in _KEY.finditer(text):
         lead, letter, word, sign, mode, other_thing = found.groups("")
-        is_article = letter == "A" and found.start(2) <= 1 and text[found.end() :][:1] == " "
+        is_article = letter == "A" and found.start(2) <= 1 and _ADJECTIVE.match(text, found.end())
         if (mode or (lead and (lead != "(" or word))) and not other_thing and not is_article:
             accidental = {"": "", "flat": "b", "b": "b", "♭": "b"}.get(word or sign, "#")
             yield Fact("key", f"{letter.upper()}{accidental} {mode.lower()}".strip())
@@ -136,7 +138,9 @@ def _themes(tokens: Sequence[str]) -> Iterator[Fact]:
             named = [_THEMES[token] for token in before if token in _THEMES]
             if named and before[-1] not in ("movement", "the", "a", "of", "and", "this", "its", "s"):
                 yield Fact("theme", named[0])
-        elif word in ("transition", "codetta") or (word == "passage" and _THEMES.get(tokens[at - 1]) == "transition"):
+        elif word in ("transition", "codetta") or (
+            word == "passage" and at and _THEMES.get(tokens[at - 1]) == "transition"
+        ):
             yield Fact("theme", "closing" if word == "codetta" else "transition")
 
 

@@ -4,9 +4,9 @@ TERMS = {
     "instrument": """
         flute, piccolo, oboe hautboy hautbois, english_horn cor_anglais, clarinet clarionet, bass_clarinet,
         bassoon fagotte fagotti contrabassoon, saxophone sax, horn corni, trumpet cornet, trombone, tuba,
-        drums drum timpani tympani kettledrum kettle_drum, cymbal, triangle, gong tam_tam tamtam, bell chime glockenspiel,
-        xylophone, tambourine, celesta, harp, organ, piano pianoforte, harpsichord, guitar, synthesizer synth,
-        violin fiddle, viola, cello celli violoncello violoncelli, bass double_bass contrabass,
+        drums drum timpani tympani kettledrum kettle_drum, cymbal, triangle, gong tam_tam tamtam,
+        bell chime glockenspiel, xylophone, tambourine, celesta, harp, organ, piano pianoforte, harpsichord, guitar,
+        synthesizer synth, violin fiddle, viola, cello celli violoncello violoncelli, bass double_bass contrabass,
         strings, woodwind wood_wind wind_instrument reeds, brass, tutti full_orchestra whole_orchestra full_band,
         choir chorus_of male_chorus, soprano, alto contralto, tenor, baritone, vocal singer, left_hand, right_hand
     """,

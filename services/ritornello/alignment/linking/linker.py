@@ -107,8 +107,7 @@ class Linker:
         return [
             link
             for (left, right, tile), related, links in found
-            if related
-            or (family[left] == family[right] and len(tile.diagonals) == len(texts[left].text) + len(texts[right].text))
+            if related or (tile.whole and family[left] == family[right])
             for link in links
         ]
 

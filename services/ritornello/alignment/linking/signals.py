@@ -152,7 +152,7 @@ def _standing(profile: Profile) -> np.ndarray:
     end = np.cumsum(share)
     first, last = np.exp(count * (share - end)), np.exp(count * (end - 1))
     whole = np.full(count, np.log(min(count, LONGEST))), np.full(count, aside.mean())
-    return np.array([share, end - share / 2, first, last, aside, np.log(profile.lengths), *whole])
+    return np.array([share, end - share / 2, first, last, aside, np.log(1.01 - aside), np.log(profile.lengths), *whole])
 
 
 def _places(left: Profile, right: Profile) -> np.ndarray:

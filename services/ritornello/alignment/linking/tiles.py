@@ -1,5 +1,6 @@
 """Cuts the matrix of two long texts into tiles along a rough path, so that work grows with length, not area."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,10 @@ class Tile(NamedTuple):
     diagonals: range
     """Tiles overlap. A cell belongs to the one whose range holds the sum of its row and its column."""
 
+    @property
+    def whole(self) -> bool:
+        return self.diagonals == range(self.rows.stop + self.columns.stop)
+
     def owned(self) -> np.ndarray:
         sums = np.arange(self.rows.start, self.rows.stop)[:, None] + np.arange(self.columns.start, self.columns.stop)
         return (sums >= self.diagonals.start) & (sums < self.diagonals.stop)
@@ -37,7 +42,7 @@ def cut(left: np.ndarray, right: np.ndarray) -> list[Tile]:
     corners = [(BLOCK * i, BLOCK * j) for i, j in path[::BLOCKS_A_TILE]] + [(rows, columns)]
     return [
         Tile(_around(top, bottom, rows), _around(start, end, columns), range(top + start, bottom + end))
-        for (top, start), (bottom, end) in zip(corners, corners[1:], strict=False)
+        for (top, start), (bottom, end) in pairwise(corners)
     ]
 
 

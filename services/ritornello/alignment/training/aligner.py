@@ -22,23 +22,20 @@ from ritornello.alignment.linking.signals import Signals
 from ritornello.alignment.methods import Models
 from ritornello.alignment.tagger import Tagged
 from ritornello.alignment.training.fitting import Lesson, Recipe, fit_round, fit_rows
+from ritornello.alignment.training.views import REMARKS, framed, linked_pairs, views
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.models import Manifest, write_manifest
 
 RECIPES = {
     "wording": Recipe(decay=0.006),
     "aside": Recipe(decay=0.001, rate=0.1),
-    "stage": Recipe(decay=0.004, members=4, units=8, noise=0.8),
-    "form": Recipe(decay=0.03),
+    "stage": Recipe(decay=0.008, members=4, units=8, noise=0.6),
+    "form": Recipe(decay=0.015),
     "first": Recipe(decay=0.003, members=3, units=16, noise=0.3, steps=400, rate=0.02),
     "second": Recipe(decay=0.003, members=4, units=16, noise=0.3, steps=400, rate=0.02),
     "relation": Recipe(decay=0.003, rate=0.05),
 }
 FOLDS = 5
-MATCHED = 1.5
-"""The weight of a pair without its asides, which has few cells."""
-ALTERED = 0.4
-"""The share of pairs that are also learnt with one text cut short or out of order."""
 STRANGERS = 3
 """How many unrelated pairs are made for each movement."""
 ADAPTING = 10
@@ -96,7 +93,7 @@ class Training:
         self.heads["wording"] = self._fit_wording(None)
 
     def fit_linker(self, method: str, profiler: Profiler) -> Linker:
-        cases = [(case, weight) for movement in self.movements for case, weight in self._views(movement)]
+        cases = [view for movement in self.movements for view in views(movement, self._remarks(movement), self.rng)]
         comparisons = [Comparison(self._tag(case), profiler) for case, _ in cases]
 
         def fit(name: str, signals: Callable[[Comparison], Iterator[Signals]]) -> Head:
@@ -115,15 +112,16 @@ class Training:
         return Linker(profiler, first, second, relation)
 
     def fit_relation(self, method: str, profiler: Profiler, first: Head, second: Head) -> Head:
-        """Short extracts say little either way, so fewer strangers are made of them: they get the benefit of the doubt."""
-        whole = [pair for movement in self.movements for pair in _linked_pairs(movement)]
+        """Short extracts say little either way. Fewer strangers are made of them, for the benefit of the doubt."""
+        whole = [pair for movement in self.movements for pair in linked_pairs(movement)]
         extracts = [pair for movement in self.movements for pair in movement.matched()]
         strangers = [
             *unrelated(extracts),
             *(pair for step in range(1, STRANGERS + 1) for pair in unrelated(whole, step)),
         ]
         rows, labels = [], []
-        for case in whole + extracts + strangers if strangers else []:
+        for index, pair in enumerate(whole + extracts + strangers if strangers else []):
+            case = pair if index % 4 else framed(pair, self._remarks(pair), self.rng)
             comparison = Comparison(self._tag(case), profiler)
             for piece, signals in zip(comparison.pieces, comparison.second_round(first), strict=True):
                 copies = STRANGERS if case.links else 1
@@ -132,15 +130,14 @@ class Training:
         return self._fit(f"{method}.relation", rows, labels)
 
     def fit_tagger(self, linker: Linker) -> None:
-        tagged = [self._tag(movement) for movement in self._labelled]
+        movements = [*self._labelled, *(framed(each, self._remarks(each), self.rng) for each in self._labelled[::2])]
+        tagged = list(map(self._tag, movements))
         forms = [tagger.form_inputs(texts) for texts in tagged]
-        sonata = [
-            any(part in parts.SONATA[1:4] for text in each.parts for part in text or ()) for each in self._labelled
-        ]
+        sonata = [any(part in parts.SONATA[1:4] for text in each.parts for part in text or ()) for each in movements]
         self.heads["form"] = self._fit("form", forms, sonata)
 
         aside_rows, asides, stage_rows, stages = [], [], [], []
-        for movement, texts, form in zip(self._labelled, tagged, forms, strict=True):
+        for movement, texts, form in zip(movements, tagged, forms, strict=True):
             best_links = tagger.best_links(texts, linker.links(texts))
             for text, names, best in zip(texts, movement.parts, best_links, strict=True):
                 if names:
@@ -152,16 +149,9 @@ class Training:
         self.heads["aside"] = self._fit("aside", aside_rows, asides)
         self.heads["stage"] = self._fit("stage", stage_rows, stages, parts.ASIDE)
 
-    def _views(self, movement: Movement) -> Iterator[tuple[Movement, float]]:
-        """The movement as it is, without its asides, and as told by an author who covers a part or goes out of order."""
-        yield movement, 1
-        yield from ((case, MATCHED) for case in movement.matched())
-        for pair in _linked_pairs(movement):
-            ours, theirs = (list(range(len(text))) for text in pair.texts)
-            if len(theirs) >= 6 and self.rng.random() < ALTERED:
-                cut = int(self.rng.integers(len(theirs) // 3, 2 * len(theirs) // 3))
-                altered = (theirs[:cut], theirs[cut:], theirs[cut:] + theirs[:cut])[self.rng.integers(3)]
-                yield pair.only({0: ours, 1: altered}), 1
+    def _remarks(self, movement: Movement) -> list[str]:
+        """Those that the head which tags this work has not seen."""
+        return REMARKS[self._folds[movement.work] :: FOLDS]
 
     def _text(self, sentences: list[str]) -> Text:
         return list(map(self._read, sentences))
@@ -172,14 +162,13 @@ class Training:
         return [tagger.tag(self._text(text), self.vectors, wording) for text in movement.texts]
 
     def _fit_wording(self, without: int | None) -> Head:
-        rows, labels = [], []
+        asides = [(remark, True) for index, remark in enumerate(REMARKS * 2) if index % len(REMARKS) % FOLDS != without]
         for movement in [each for each in self._labelled if self._folds[each.work] != without] or self._labelled:
             for sentences, names in zip(movement.texts, movement.parts, strict=True):
-                if names:
-                    text = self._text(sentences)
-                    rows.append(tagger.wording_inputs(text, cues.count([each.cues for each in text]), self.vectors))
-                    labels += [not name for name in names]
-        return self._fit("wording", rows, labels)
+                asides += [(sentence, not name) for sentence, name in zip(sentences, names or (), strict=False)]
+        text = self._text([sentence for sentence, _ in asides])
+        inputs = tagger.wording_inputs(text, cues.count([each.cues for each in text]), self.vectors)
+        return self._fit("wording", [inputs], [aside for _, aside in asides])
 
     def _fit(self, name: str, rows: Sequence[np.ndarray], labels: Sequence[int], outputs: int = 1) -> Head:
         start = self.start.get(name)
@@ -197,11 +186,6 @@ class Training:
         if name in self.start:
             return recipe._replace(decay=recipe.decay * ADAPTING, steps=recipe.steps // 4, rate=recipe.rate / 5)
         return recipe
-
-
-def _linked_pairs(movement: Movement) -> Iterator[Movement]:
-    for sources in sorted({link[::2] for link in movement.links}):
-        yield movement.only({source: range(len(movement.texts[source])) for source in sources})
 
 
 def _truth(movement: Movement, piece: Piece) -> np.ndarray:
