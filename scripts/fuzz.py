@@ -53,7 +53,7 @@ class Session:
             signal.setitimer(signal.ITIMER_PROF, SLOW_SECONDS)
             run(self._target, data)
             signal.setitimer(signal.ITIMER_PROF, 0)
-        except (Exception, Slow) as fault:
+        except BaseException as fault:  # A panic in a Rust library is no Exception.
             signal.setitimer(signal.ITIMER_PROF, 0)
             self._report(fault, data)
         if time.monotonic() > self._deadline:

@@ -1,8 +1,11 @@
 """Inputs that once crashed a parser, or took time out of all proportion to their size."""
 
 import pytest
-
 from fuzz_targets import check_segments
+
+from ritornello.alignment.documents import read_sentences
+from ritornello.alignment.documents.sentences import split
+from ritornello.alignment.movements import number_movements
 from ritornello.gateway.exports.headed_chart import with_headings
 from ritornello.runtime.errors import RitornelloError
 from ritornello.segmentation.charts import read_charts
@@ -76,3 +79,13 @@ def test_headings_for_utf_16_that_is_cut_short():
 def test_bars_of_a_table_are_in_order_when_its_rows_are_not():
     [chart] = read("bar,beat,duration,chord\n2,1,1,G\n1,1,1,C\n3,1,1,F\n")
     assert chart.bars == ((0, 1), (4, 2), (8, 3))
+
+
+@pytest.mark.parametrize("space", "\xa0\x85\u2003\u2028\u202f\u3000", ids=ascii)
+def test_any_space_before_a_full_stop(space):
+    assert split(f"It ends. I{space}. It begins.") == split("It ends. I . It begins.")
+
+
+@pytest.mark.parametrize("text", ["The ſecond movement is slow.", "The FİRST movement.", "It is in ſix movements."])
+def test_letters_that_match_ascii_only_when_case_is_ignored(text):
+    assert number_movements(read_sentences("", text.encode())) == [0]

@@ -88,7 +88,7 @@ def read_plan(texts: Sequence[str]) -> Plan:
     usual = 3 if whole.count("concerto") > whole.count("symphony") else 4
     if "sonata" in whole and "symphony" not in whole and not re.search(DANCE, whole):
         usual = 3
-    counts = Counter(NUMBERS[count] for count in COUNT.findall(whole))
+    counts = Counter(NUMBERS.get(count, 0) for count in COUNT.findall(whole))
     # "The first two movements" is no count of them all.
     last = max((count for count in counts if count > 2 and counts[count] == max(counts.values())), default=usual)
     last = max([last, *(number for number, _ in titles if number <= 5)])
@@ -183,7 +183,7 @@ def _titles(text: str) -> Iterator[tuple[int, str]]:
                 yield NUMBERS[number.lower()], title[:60]
     elif (cue := CUE.search(text, 0, EARLY)) and (word := cue["ordinal"] or cue["number"]):
         title = text[cue.end() : cue.end() + 45]
-        yield NUMBERS[word.lower()], re.split(r"\b(?:and|but|to|of|than|follow\w*)\b|;", title)[0]
+        yield NUMBERS.get(word.lower(), 0), re.split(r"\b(?:and|but|to|of|than|follow\w*)\b|;", title)[0]
 
 
 def _listed(sentences: Sequence[Sentence]) -> set[int]:

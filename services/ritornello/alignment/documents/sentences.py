@@ -11,7 +11,8 @@ from ritornello.alignment.documents.layout import is_title
 from ritornello.runtime.calls import checkpoint
 
 # The splitter keeps whatever is quoted or bracketed in one piece, and programme notes quote whole pages.
-QUOTES = re.compile(r"""["“”‘’'()\[\]«»\n\f]""")
+# It also panics on some white space outside ASCII, such as a no-break space before a lone letter or a full stop.
+QUOTES = re.compile(r"""["“”‘’'()\[\]«»\s]""")
 BEFORE_A_NUMBER = "op|opp|no|nos|nr|m|mm|ms|meas|k|kv|d|bwv|hob|woo|rv|ex|fig|vol|p|pp|mvt|mov|movt|var|ca|c|reh|posth"
 ABBREVIATED = re.compile(rf"\b(?:{BEFORE_A_NUMBER})\.\s+$", re.I)
 NUMBER = re.compile(r"\d|[IVX]+\b(?! [a-z]+ )|[IVX]{2,}\b|No\b")
