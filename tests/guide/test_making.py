@@ -8,6 +8,7 @@ from ritornello.gateway.clients import assembly
 from ritornello.gateway.examples import example
 from ritornello.gateway.exports.guides import to_markdown
 from ritornello.gateway.guide.outline import Outline
+from ritornello.gateway.guide.rows import set_framing_aside
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.settings import load
 from ritornello.v1.common_pb2 import File
@@ -32,8 +33,7 @@ def test_the_sonata_is_told_in_order_and_nothing_is_lost(gateway):
     assert (guide.title, movement.style) == ("Mozart: Piano Sonata in C major, K. 545", "classical")
     assert [chapter.title for chapter in outline.chapters][:3] == ["Exposition", "Development", "Recapitulation"]
     assert entry_with(guide, "seizes that fanfare")[1].placing.first_bar == 29
-    assert "June 1788" in outline.remarks[1].text
-    assert "serene melody" not in outline.remarks[1].text
+    assert any("June 1788" in voice.text for voice in outline.remarks)
     voices = [voice for chapter in outline.chapters for entry in chapter.entries for voice in entry.voices]
     shown = sorted((voice.source, number) for voice in voices + outline.remarks for number in voice.sentences)
     sources = movement.alignment.sources
@@ -114,3 +114,12 @@ def test_the_command_writes_a_guide_and_exports_it_again(cli, server, examples, 
     assert names == ["listener.md", "programme-note.md", "teacher.md"]
     assert len(work["movements"][0]["segmentation"]["bars"]) == 73
     assert "will not be overwritten" in cli(*making, folder / "teacher.md").stderr
+
+
+@pytest.mark.parametrize(("first", "aside"), [("He wrote it in a week.", True), ("It opens with a jolt.", False)])
+def test_a_first_paragraph_is_set_apart_only_if_it_says_nothing_of_the_music(guide_of, first, aside):
+    alignment = guide_of(["exposition", "development"]).movements[0].alignment
+    opening, later = alignment.sources[0].sentences
+    opening.text, later.paragraph = first, 1
+    set_framing_aside(alignment)
+    assert (opening.part == "", len(alignment.rows[0].sentences), len(alignment.links)) == (aside, 2 - aside, 2 - aside)

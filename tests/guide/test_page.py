@@ -128,7 +128,7 @@ def test_pointing_ties_text_timeline_and_partners(sonata):
     expect(sonata.locator(".chord.lit").first).to_have_text("Gm")
     sonata.locator('[data-place="bar 42"] .chord').hover()
     expect(sonata.locator(".row.lit")).to_contain_text("starts at bar 42")
-    sonata.get_by_label("Listener").uncheck()
+    sonata.get_by_role("checkbox", name="Listener").uncheck()
     expect(row.locator("dt:visible")).to_have_text(["Programme Note", "Teacher"])
     sonata.get_by_label("Side by side").check()
     line = sonata.locator(".line", has_text="begins at bar 29")
