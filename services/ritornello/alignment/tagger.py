@@ -48,7 +48,9 @@ class Tagger:
         """When the links are `trusted`, their confidences are chances, and each end tells about the other."""
         announced = [[_announced(sentence) for sentence in tagged.text] for tagged in texts]
         said = {part for source in announced for part in source}
-        odds = self.form(form_inputs(texts)).item() + STATED / 2 * len(said.intersection(parts.SONATA[1:4]))
+        if any(tagged.cues[:, cues.COLUMNS["other form"]].any() for tagged in texts):
+            said.discard("development")  # A scherzo or a rondo may have one too.
+        odds = self.form(form_inputs(texts)).item() + STATED * len(said.intersection(parts.SONATA[1:4]))
         own = [
             softmax(self.stage(stage_inputs(tagged, sigmoid(odds))) + _announcements(names))
             for tagged, names in zip(texts, announced, strict=True)
