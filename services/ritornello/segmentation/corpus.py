@@ -112,7 +112,7 @@ def _piece(song: dict[str, Any], name: str) -> Piece:
 def _fields(row: Any) -> tuple[float, float, str, str]:
     if isinstance(row, dict):
         row = [row.get("start", 0), row.get("end", 0), row["label"], row.get("letter")]
-    start, end, label, letter, *_ = *row, None
+    start, end, label, letter, *_ = [*row, None]
     return float(start), float(end), label.strip(), str(letter or "")
 
 

@@ -51,7 +51,7 @@ def _embedding(kind: str, fingerprint: str, models: Path | None, method: str) ->
 
 def _sections(chords: Sequence[Chord], chances: np.ndarray) -> list[Section]:
     labels, best = chances.argmax(1), chances.max(1)
-    starts = np.flatnonzero(np.diff(labels, prepend=-1))
+    starts = np.flatnonzero(np.diff(labels, prepend=-1)).tolist()
     return [
         Section(
             chords[start].start,

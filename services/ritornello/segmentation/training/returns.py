@@ -25,7 +25,8 @@ from ritornello.segmentation.training.forms import form_of
 from ritornello.segmentation.training.run import Run
 from ritornello.segmentation.training.variations import Example, Variations
 
-FROM_SCRATCH, FINE_TUNING = {"epochs": 360, "rate": 0.008}, {"epochs": 30, "rate": 0.0005}
+FROM_SCRATCH, FINE_TUNING = (360, 0.008), (30, 0.0005)
+"""Epochs and learning rate."""
 LEAST_IN_AN_EPOCH = 16
 NETWORK = {"labels": len(SONG_LABELS), "width": 96, "layers": 3}
 
@@ -44,6 +45,7 @@ def train_returns(learn: Sequence[Piece], check: Sequence[Piece], run: Run, *, f
         extra = random.permutation(len(lettered))[: int(len(named) * min(0.85, 1.8 * (1 - done) + 0.1))]
         return [variations.example(form) for form in [*named, *(lettered[place] for place in extra)]]
 
+    module: torch.nn.Module
     if from_scratch:
         module, shape, calibration, credits = ReturnsLSTM(**NETWORK), NETWORK, Calibration(), run.credits
         module.pitchclass2vec.copy_(torch.from_numpy(embeddings.load("pitchclass2vec", run.output).table[:-1]) / 2)
@@ -51,7 +53,8 @@ def train_returns(learn: Sequence[Piece], check: Sequence[Piece], run: Run, *, f
         shipped, module = read_manifest(SHIPPED / DEFAULT, "segmenter"), load_module(SHIPPED / DEFAULT)
         shape, calibration = shipped.parameters["network"], Calibration(*shipped.parameters["calibration"])
         credits = [*shipped.data, *run.credits]
-    fit(module.to(device), epoch, _loss, run, **(FROM_SCRATCH if from_scratch else FINE_TUNING), description=DEFAULT)
+    epochs, rate = FROM_SCRATCH if from_scratch else FINE_TUNING
+    fit(module.to(device), epoch, _loss, run, epochs=epochs, rate=rate, description=DEFAULT)
     export(module, SOUNDING.stop, run.folder(DEFAULT))
     if check:
         calibration = calibrate(SongMethod(OnnxNetwork(run.folder(DEFAULT))), check)

@@ -92,7 +92,7 @@ class Variations:
                 _resized(part, factor * part.durations.sum()) if part.material == material else part for part in parts
             ]
         if self._chance(0.06):
-            lift, last = self.random.integers(1, 3), len(parts) - self.random.integers(1, 5)
+            lift, last = int(self.random.integers(1, 3)), len(parts) - self.random.integers(1, 5)
             parts[last:] = [part._replace(codes=chords.transposed(part.codes, lift)) for part in parts[last:]]
         sounding = np.flatnonzero(parts[0].codes)
         if self._chance(0.3) and len(sounding):
