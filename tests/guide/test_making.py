@@ -7,8 +7,8 @@ from servers import free_port
 from ritornello.gateway.clients import assembly
 from ritornello.gateway.examples import example
 from ritornello.gateway.exports.guides import to_markdown
+from ritornello.gateway.guide.asides import framing, reveries, set_aside
 from ritornello.gateway.guide.outline import Outline
-from ritornello.gateway.guide.rows import set_framing_aside
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.settings import load
 from ritornello.v1.common_pb2 import File
@@ -121,5 +121,14 @@ def test_a_first_paragraph_is_set_apart_only_if_it_says_nothing_of_the_music(gui
     alignment = guide_of(["exposition", "development"]).movements[0].alignment
     opening, later = alignment.sources[0].sentences
     opening.text, later.paragraph = first, 1
-    set_framing_aside(alignment)
+    set_aside(alignment, framing(alignment))
     assert (opening.part == "", len(alignment.rows[0].sentences), len(alignment.links)) == (aside, 2 - aside, 2 - aside)
+
+
+def test_a_source_with_no_facts_is_a_reverie_unless_another_bears_it_out(guide_of):
+    alignment = guide_of(["exposition; key=C major"] * 2).movements[0].alignment
+    assert not reveries(alignment)
+    del alignment.links[:]
+    assert reveries(alignment) == {(1, 0), (1, 1)}
+    del alignment.sources[0]
+    assert not reveries(alignment)

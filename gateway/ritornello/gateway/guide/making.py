@@ -5,12 +5,12 @@ import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-from ritornello.gateway.guide import movements
+from ritornello.gateway.guide import asides, movements
 from ritornello.gateway.guide.choosing import WANTED
 from ritornello.gateway.guide.chords import add_chords, segment
 from ritornello.gateway.guide.form import lay_out
 from ritornello.gateway.guide.prose import style_of
-from ritornello.gateway.guide.rows import regroup_song, set_framing_aside
+from ritornello.gateway.guide.rows import regroup_song
 from ritornello.gateway.guide.saved import FORMAT_VERSION, STYLES, UNTITLED, is_saved
 from ritornello.gateway.guide.services import OUTAGES, Services
 from ritornello.runtime import messages
@@ -89,7 +89,7 @@ def _describe(request: GuideRequest, gateway: Services, guide: Guide) -> list[Mo
         alignment = align(list(request.sources))
         guide.warnings.extend(source.error for source in alignment.sources if source.HasField("error"))
         guide.warnings.extend(alignment.warnings)
-        set_framing_aside(alignment)
+        asides.set_aside(alignment, asides.framing(alignment))
         return movements.split(alignment)
     collection = gateway.collect(CollectRequest(work=request.work, sources=request.sources, limit=WANTED))
     guide.warnings.extend(collection.errors)

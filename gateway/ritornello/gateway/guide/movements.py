@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import chain
 
+from ritornello.gateway.guide.asides import everything, reveries, set_aside
 from ritornello.gateway.guide.choosing import choose_passages
 from ritornello.gateway.guide.prose import Ref, ref
 from ritornello.v1.alignment_pb2 import Alignment, SentenceRef
@@ -33,20 +34,15 @@ def from_passages(passages: Sequence[Passage], align: Callable[[list[File]], Ali
     movements = []
     for number, sources in choose_passages(passages).items():
         files = [File(name=own[0].source, text="\n\n".join(passage.text for passage in own)) for own in sources]
-        movements.append(Movement(number=number, alignment=align(files), passages=chain(*sources)))
+        alignment = align(files)
+        set_aside(alignment, reveries(alignment))
+        movements.append(Movement(number=number, alignment=alignment, passages=chain(*sources)))
         for passage in movements[-1].passages:
             passage.ClearField("text")
     if len(movements) > 1 and not movements[0].number:
         movements.append(movements.pop(0))
-        _unalign(movements[-1].alignment)
+        set_aside(movements[-1].alignment, everything(movements[-1].alignment))
     return _titled(movements)
-
-
-def _unalign(alignment: Alignment) -> None:
-    del alignment.rows[:], alignment.links[:]
-    for source in alignment.sources:
-        for sentence in source.sentences:
-            sentence.part = ""
 
 
 def _titled(movements: list[Movement]) -> list[Movement]:

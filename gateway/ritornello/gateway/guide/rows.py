@@ -1,17 +1,9 @@
 """Changes to the rows of an alignment."""
 
-import re
 from collections import defaultdict
 
 from ritornello.gateway.guide.prose import Ref, ref, stated
 from ritornello.v1.alignment_pb2 import Alignment, Row, SentenceRef
-
-SHORT_PARAGRAPH = 3
-SURE = 0.75
-"""First sentences are fairly likely to be linked whatever they say, so it takes more to vouch for one."""
-MUSICAL = re.compile(
-    r"\b(?:(?:open|begin|start|end|close|conclude|hear|sound)s?\b|final|then|theme|melod|tune|chord|rhythm)"
-)
 
 
 class Rows:
@@ -53,38 +45,6 @@ class Rows:
 
     def store(self) -> None:
         _store(self.alignment, list(zip(self.members, self.parts, strict=True)))
-
-
-def set_framing_aside(alignment: Alignment) -> None:
-    """A note often opens with a little history and ends with a parting word. Such a short first or last paragraph
-    is no row, if neither it nor anything surely linked to it says a word about the music."""
-
-    def plain(sentence: Ref) -> bool:
-        own = alignment.sources[sentence[0]].sentences[sentence[1]]
-        return not own.facts and not MUSICAL.search(own.text.lower())
-
-    pairs = [(ref(link.left), ref(link.right)) for link in alignment.links]
-    sure = [pair for pair, link in zip(pairs, alignment.links, strict=True) if link.confidence >= SURE]
-    vouched = {one for pair in sure for one, other in (pair, pair[::-1]) if not plain(other)}
-    framing = set()
-    for source, prose in enumerate(alignment.sources):
-        paragraphs = defaultdict(list)
-        for number, sentence in enumerate(prose.sentences):
-            if not sentence.heading:
-                paragraphs[sentence.paragraph].append((source, number))
-        for outer in [paragraphs[min(paragraphs)], paragraphs[max(paragraphs)]] if len(paragraphs) > 1 else []:
-            if len(outer) <= SHORT_PARAGRAPH and all(plain(each) and each not in vouched for each in outer):
-                framing.update(outer)
-    for source, number in framing:
-        alignment.sources[source].sentences[number].part = ""
-    for index in reversed([index for index, pair in enumerate(pairs) if framing.intersection(pair)]):
-        del alignment.links[index]
-    for index, row in reversed(list(enumerate(alignment.rows))):
-        kept = [each for each in row.sentences if ref(each) not in framing]
-        if not kept:
-            del alignment.rows[index]
-        elif len(kept) < len(row.sentences):
-            row.CopyFrom(Row(sentences=kept, part=row.part, movement=row.movement))
 
 
 def regroup_song(alignment: Alignment) -> None:
