@@ -52,7 +52,7 @@ def _read_parts(content: bytes, score: Score, marks: defaultdict[int, Marks]) ->
 def _movement(whole: Score, span: range, name: str, keyed: Part | None) -> Score:
     score = Score(": ".join(filter(None, [whole.title, name])), measures=whole.measures[span.start : span.stop])
     first, stop = (bisect_left(whole.notes, edge, key=MEASURE) for edge in (span.start, span.stop))
-    score.notes = [Note(measure - span.start, *sound) for measure, *sound in whole.notes[first:stop]]
+    score.notes = [Note(note.measure - span.start, *note[1:]) for note in whole.notes[first:stop]]
     if keyed:
         stated = max((index for index in keyed.keys if index <= span.start), default=min(keyed.keys))
         sharps, mode = keyed.keys[stated]
