@@ -12,7 +12,7 @@ ROW = {
         {"sentences": ["Horns begin.", "He was ill.", "Flutes end."], "parts": ["opening", None, "coda"]},
         {"sentences": ["A horn call opens it.", "A flute closes it."], "parts": ["opening", "coda"]},
     ],
-    "links": [[0, 0, 1, 0], [1, 1, 0, 2]],
+    "links": [[0, 0, 1, 0], ["1", 1.0, 0, 2]],
 }
 
 

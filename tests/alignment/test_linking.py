@@ -89,3 +89,10 @@ def test_a_sentence_that_only_one_author_has_keeps_its_place():
     links = [Link(Ref(0, 0), Ref(1, 0), 0.9), Link(Ref(0, 1), Ref(1, 2), 0.9)]
     arranged = [row.sentences for row in rows.arrange(Findings(links, stages, sonata=False))]
     assert arranged == [((0, 0), (1, 0)), ((1, 1),), ((0, 1), (1, 2)), ((0, 2),), ((0, 3),)]
+
+
+@pytest.mark.parametrize(("rooted", "row"), [(frozenset(), 0), (frozenset({Ref(1, 2)}), 3)])
+def test_a_sure_link_moves_a_sentence_unless_it_leans_on_the_one_before(rooted, row):
+    stages = [np.tile([0, 1.0, 0, 0, 0, 0], (3, 1))] * 2
+    links = [Link(Ref(0, ours), Ref(1, theirs), 0.9) for ours, theirs in ((1, 0), (2, 1), (0, 2))]
+    assert Ref(1, 2) in rows.arrange(Findings(links, stages, False, rooted))[row].sentences

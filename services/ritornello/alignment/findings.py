@@ -28,3 +28,5 @@ class Findings(NamedTuple):
     stages: list[np.ndarray]
     """For each source, a row for each sentence: the chance of each of the five stages, and last that of an aside."""
     sonata: bool
+    rooted: frozenset[Ref] = frozenset()
+    """Sentences that lean on the one before, or say where they are, and so must keep their author's order."""

@@ -91,7 +91,7 @@ def _accounts(
     Headings, and what comes before the first of several movements, are in none.
     """
     numbered: dict[int, list[Account]] = {}
-    unnumbered = []
+    unnumbered: list[Account] = []
     for source, (sentences, numbers) in enumerate(zip(sources, movements, strict=True)):
         accounts: dict[int, Account] = {}
         for index, (sentence, number) in enumerate(zip(sentences, numbers, strict=True)):

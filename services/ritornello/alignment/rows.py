@@ -11,7 +11,7 @@ from ritornello.alignment import parts
 from ritornello.alignment.findings import Findings, Ref
 
 MOST_FROM_A_SOURCE = 3
-SURE = 0.5
+SURE = 0.75
 """A link this likely brings a sentence to its row even against its author's order."""
 COST_OF_GOING_BACK = 0.7
 LIKELY_ASIDE = 0.42
@@ -33,7 +33,7 @@ def arrange(findings: Findings) -> list[Row]:
     times = {ref: time for account in accounts for ref, time in account.items()}
     rows: list[list[Ref]] = []
     for account in sorted(accounts, key=len, reverse=True):
-        rows = _thread(rows, list(account), partners, times)
+        rows = _thread(rows, list(account), partners, times, findings.rooted)
 
     gains = np.array([sum(findings.stages[source][sentence] for source, sentence in row) for row in rows])
     names = parts.SONATA if findings.sonata else parts.OTHER
@@ -53,7 +53,11 @@ def _account(source: int, chances: np.ndarray, partners: Mapping[Ref, object]) -
 
 
 def _thread(
-    rows: list[list[Ref]], account: list[Ref], partners: Mapping[Ref, Mapping[Ref, float]], times: Mapping[Ref, float]
+    rows: list[list[Ref]],
+    account: list[Ref],
+    partners: Mapping[Ref, Mapping[Ref, float]],
+    times: Mapping[Ref, float],
+    rooted: frozenset[Ref],
 ) -> list[list[Ref]]:
     """The rows, with each sentence of the account in the row of its partners or else in a row of its own."""
     row_of = {ref: index for index, row in enumerate(rows) for ref in row}
@@ -73,8 +77,8 @@ def _thread(
         return heapq.merge(rows[done:end], waiting, key=lambda row: times[row[0]])
 
     for index, (ref, pull) in enumerate(zip(account, pulls, strict=True)):
-        strongest = max(pull, key=pull.__getitem__, default=None)
-        row = chain.get(index, strongest if strongest is not None and pull[strongest] >= SURE else None)
+        sure = [row_of[other] for other, chance in partners.get(ref, {}).items() if chance >= SURE and other in row_of]
+        row = chain.get(index, None if ref in rooted else max(sure, key=pull.__getitem__, default=None))
         if row is None or joined[row] + len(waiting) * (row == done - 1) >= MOST_FROM_A_SOURCE:
             waiting.append([ref])
             continue

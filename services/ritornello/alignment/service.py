@@ -63,7 +63,8 @@ class AlignmentService:
             models=self._models.folder,
         )
         return collection_pb2.Collection(
-            passages=[passage._asdict() for passage in passages], errors=map(messages.problem, errors)
+            passages=[collection_pb2.Passage(**passage._asdict()) for passage in passages],
+            errors=map(messages.problem, errors),
         )
 
     def embed_text(self, request: alignment_pb2.EmbedTextRequest) -> common_pb2.Embeddings:
@@ -109,7 +110,7 @@ class AlignmentService:
                 neighbours = vectors.nearest(word, nearest) if nearest else []
                 yield common_pb2.Embedding(
                     vector=vectors.vectors[vectors.rows[word]].tolist(),
-                    nearest=[{"text": text, "similarity": round(cosine, 4)} for text, cosine in neighbours],
+                    nearest=[common_pb2.Neighbour(text=text, similarity=round(near, 4)) for text, near in neighbours],
                 ).SerializeToString()
 
         scope = f"{vectors.manifest.fingerprint} {nearest}"

@@ -8,7 +8,7 @@ import numpy as np
 
 from ritornello.alignment import parts
 from ritornello.alignment.embeddings.vectors import WordVectors, unit
-from ritornello.alignment.findings import Findings, Link, Text
+from ritornello.alignment.findings import Findings, Link, Ref, Text
 from ritornello.alignment.head import Head, sigmoid, softmax
 from ritornello.alignment.language import cues, places
 from ritornello.alignment.language.facts import read_facts
@@ -20,6 +20,7 @@ CONSENSUS = 1.5
 """How much a sure link's other end counts towards a sentence's stage, its own words counting 1."""
 STATED = 3.0
 """The log odds that an author is right who says which part or place a sentence is about."""
+LEANING = frozenset({"it", "its", "this", "these", "they", "and", "but", "then", "next", "now", "here", "soon"})
 SONG_PARTS = {"intro": "introduction", "outro": "coda"}
 
 
@@ -50,9 +51,9 @@ class Tagger:
         said = {part for source in announced for part in source}
         if any(tagged.cues[:, cues.COLUMNS["other form"]].any() for tagged in texts):
             said.discard("development")  # A scherzo or a rondo may have one too.
-        odds = self.form(form_inputs(texts)).item() + STATED * len(said.intersection(parts.SONATA[1:4]))
+        odds = self.form(form_inputs(texts))[0, 0] + STATED * len(said.intersection(parts.SONATA[1:4]))
         own = [
-            softmax(self.stage(stage_inputs(tagged, sigmoid(odds))) + _announcements(names))
+            softmax(self.stage(stage_inputs(tagged, float(sigmoid(odds)))) + _announcements(names))
             for tagged, names in zip(texts, announced, strict=True)
         ]
         stages = [chances.copy() for chances in own]
@@ -64,7 +65,13 @@ class Tagger:
             stages[source] = np.hstack(
                 [stages[source] / stages[source].sum(axis=1, keepdims=True) * (1 - aside), aside]
             )
-        return Findings(links, stages, odds > 0)
+        rooted = frozenset(
+            Ref(source, index)
+            for source, tagged in enumerate(texts)
+            for index, sentence in enumerate(tagged.text)
+            if LEANING.intersection(sentence.words[:1]) or any(kind in places.STRETCH for kind, _ in sentence.facts)
+        )
+        return Findings(links, stages, bool(odds > 0), rooted)
 
 
 def tag(text: Text, vectors: WordVectors, wording: Head) -> Tagged:

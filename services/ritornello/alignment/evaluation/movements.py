@@ -3,7 +3,7 @@
 import itertools
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,7 +27,7 @@ class Movement(NamedTuple):
     """For each text that has them, each sentence's part, or "" for an aside."""
     split: str = ""
 
-    def only(self, kept: dict[int, Sequence[int]]) -> "Movement":
+    def only(self, kept: Mapping[int, Sequence[int]]) -> "Movement":
         """With just these sentences of these sources, in this order, and no parts."""
         new = {(old, index): (source, at) for source, old in enumerate(kept) for at, index in enumerate(kept[old])}
         ends = ((new[link[:2]], new[link[2:]]) for link in self.links if link[:2] in new and link[2:] in new)
@@ -83,6 +83,8 @@ def _read(file: Path) -> list[Movement]:
         raise RitornelloError(error.message, error.code, Place(str(file), line)) from None
     except OSError as error:
         raise RitornelloError((error.strerror or "cannot be read").lower(), place=Place(str(file))) from None
+    except json.JSONDecodeError as error:
+        raise RitornelloError(f"not valid JSON: {error.msg.lower()}", place=Place(str(file), error.lineno)) from None
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise RitornelloError(f"expected {WANTED}", place=Place(str(file), line)) from None
     return movements
@@ -104,10 +106,10 @@ def _movement(record: dict[str, Any], name: str) -> Movement:
     for link in record["links"] if "passages" in record else record.get("links", []):
         if isinstance(link, dict):
             link = [link[end].get(field, 0) for end in ("left", "right") for field in ("source", "sentence")]
-        a, i, b, j = link
+        a, i, b, j = (int(each) if str(each).removesuffix(".0").isdecimal() else -1 for each in link)
         if a == b or not all(s in range(len(sources)) and at in range(len(sources[s])) for s, at in ((a, i), (b, j))):
             raise RitornelloError(f"the link {link} does not join sentences of two sources; both count from 0")
-        cells.add((int(a), int(i), int(b), int(j)))
+        cells.add((a, i, b, j))
 
     kept = {
         a: found for a, source in enumerate(sources) if (found := [i for i, (text, _) in enumerate(source) if text])
@@ -130,7 +132,8 @@ def _sentences(source: dict[str, Any]) -> list[tuple[str, str]]:
     found = []
     for sentence, part in zip(sentences, source.get("parts") or [""] * len(sentences), strict=True):
         if isinstance(sentence, dict):
-            sentence, part = "" if sentence.get("heading") else sentence["text"], sentence.get("part")
+            part = sentence.get("part")
+            sentence = "" if sentence.get("heading") else sentence["text"]
         if (part := (part or "").strip().lower()) and part not in parts.STAGES:
             raise RitornelloError(f"unknown part {part[:40]!r}; choose from {', '.join(parts.STAGES)}, or none")
         found.append((" ".join(sentence.encode(errors="replace").decode().split()), part))

@@ -32,7 +32,7 @@ def views(movement: Movement, remarks: Sequence[str], rng: np.random.Generator) 
 
 def framed(movement: Movement, remarks: Sequence[str], rng: np.random.Generator) -> Movement:
     """With remarks before and after each text. The labelled passages were cut to begin and end with the music."""
-    unused = (remarks[index] for index in np.resize(rng.permutation(len(remarks)), 5 * len(movement.texts)))
+    unused = (remarks[index] for index in np.resize(rng.permutation(len(remarks)), 5 * len(movement.texts)).tolist())
     frames = [[[next(unused) for _ in range(rng.integers(most))] for most in (4, 3)] for _ in movement.texts]
     return movement._replace(
         texts=[[*before, *text, *after] for text, (before, after) in zip(movement.texts, frames, strict=True)],
