@@ -29,8 +29,8 @@ from ritornello.v1.alignment_pb2 import AlignRequest
 
 Movement = list[list[str]]
 CELLS = 2**11
-VECALIGN_SPAN = 4
-"""The most sentences in one of Vecalign's beads. Its default of 8 encodes over twice as much text."""
+VECALIGN_SPAN = 2
+"""The most sentences in one of Vecalign's beads: its fastest setting, which encodes each sentence only once."""
 
 
 class EmbeddingsOnly(Memory):

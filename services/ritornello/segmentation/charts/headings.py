@@ -108,9 +108,10 @@ def _opening(chart: Chart, start: float) -> Chord:
     """The first chord of a line nearby, or else the chord at `start`."""
     chords = chart.chords
     at = min(bisect_left(chords, start, key=lambda chord: chord.start), len(chords) - 1)
-    nearby = range(max(at - LONGEST_LINE, 0), min(at + LONGEST_LINE, len(chords)))
+    outwards = (at + side * distance for distance in range(LONGEST_LINE) for side in (-1, 1))
+    nearby = (index for index in outwards if 0 <= index < len(chords))
     firsts = (first for first in nearby if first == 0 or chords[first - 1].line != chords[first].line)
-    return chords[min(firsts, key=lambda first: abs(first - at), default=at) if chords[at].line else at]
+    return chords[next(firsts, at) if chords[at].line else at]
 
 
 def _has_intro(chart: Chart, first: Heading) -> bool:
