@@ -15,9 +15,9 @@ def train(*arguments):
     return main(["train", *map(str, arguments)])
 
 
-def test_one_song_teaches_the_shipped_model_a_name(song, chart, rows_file, tmp_path):
+def test_one_corrected_song_teaches_the_shipped_model(song, chart, rows_file, tmp_path):
     renamed = [
-        [start, end, label.replace("chorus", "refrain"), letter] for start, end, label, letter in song["sections"]
+        [start, end, label.replace("bridge", "instrumental"), letter] for start, end, label, letter in song["sections"]
     ]
     assert train("segmenter", rows_file(song | {"sections": renamed}), "-o", tmp_path / "mine") == 0
     found = methods.load("", tmp_path / "mine").segment([chart])[0]
