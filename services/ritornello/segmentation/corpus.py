@@ -112,8 +112,8 @@ def _piece(song: dict[str, Any], name: str) -> Piece:
 def _fields(row: Any) -> tuple[float, float, str, str]:
     if isinstance(row, dict):
         row = [row.get("start", 0), row.get("end", 0), row["label"], row.get("letter")]
-    start, end, label, letter, *_ = [*row, None]
-    return float(start), float(end), label.strip(), str(letter or "")
+    start, end, label, *rest = row
+    return float(start), float(end), label.strip(), str(rest[0] or "") if rest else ""
 
 
 def _annotated(path: Path, already_read: Collection[Path]) -> list[Piece]:
