@@ -39,7 +39,7 @@ services:
       - 127.0.0.1:${GRPC_PORT:-8081}:8081
     networks: [published, services]
     depends_on: {alignment: *healthy, segmentation: *healthy}
-    mem_limit: 1g
+    mem_limit: 2g
 
   alignment:
     <<: *built

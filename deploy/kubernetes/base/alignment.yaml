@@ -27,7 +27,7 @@ spec:
           livenessProbe:
             grpc: {port: 50052, service: liveness}
           resources:
-            requests: {cpu: 500m, memory: 256Mi}
+            requests: {cpu: 500m, memory: 384Mi}
             limits: {cpu: "2", memory: 2Gi}
 ---
 apiVersion: v1

@@ -31,7 +31,7 @@ spec:
             httpGet: {port: http, path: /healthz}
           resources:
             requests: {cpu: 500m, memory: 256Mi}
-            limits: {cpu: "2", memory: 1Gi}
+            limits: {cpu: "2", memory: 2Gi}
 ---
 apiVersion: v1
 kind: Service
