@@ -145,3 +145,11 @@ def test_accuracy_on_billboard(default, shared_data):
     assert scores["pairwise_f"] > 0.72
     assert scores["boundary_f"] > 0.70
     assert scores["calibration_error"] < 0.08
+
+
+def test_the_stanzas_of_a_sheet_are_its_sections_with_or_without_headings(default):
+    verse = "[G]Down by the [C]mill we [G]met\n[Em]Under the [D]elm [G]tree\n"
+    stanzas = [2 * verse, "[C]Row, [G]row, [Am]row me [D]home\n[C]Row me [G]home\n", verse, "[F]Oh [C]oh [F]oh [G]oh\n"]
+    for heading in ("", "{comment: Chorus}\n"):
+        (chart,) = read_charts("\n".join(heading + stanza for stanza in stanzas).encode())
+        assert [section.start for section in default.segment([chart])[0]] == [0, 12, 18, 24]

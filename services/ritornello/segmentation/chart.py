@@ -49,6 +49,8 @@ class Chart:
     capo: int = 0
     bars: tuple[Bar, ...] = ()
     headings: tuple[Heading, ...] = ()
+    paragraphs: tuple[float, ...] = ()
+    """In a sheet with lyrics, the times of the chords that follow a blank line."""
     inferred: bool = False
     """The chords were worked out from notes."""
     warnings: tuple[Notice, ...] = ()

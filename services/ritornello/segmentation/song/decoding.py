@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ritornello.segmentation.chart import SONG_LABELS
-from ritornello.segmentation.song.timing import nearest
+from ritornello.segmentation.song.timing import Song, nearest
 
 # The columns of the network's output.
 LABELS = slice(0, len(SONG_LABELS))
@@ -45,12 +45,12 @@ class Calibration(NamedTuple):
         return 1 / (1 + math.exp(-self.slope * math.log((chance + 1e-6) / (1 - chance + 1e-6)) - self.offset))
 
 
-def decode(output: np.ndarray, bars: np.ndarray, may_open: np.ndarray) -> list[Span]:
-    """`bars` is the length of each step, and `may_open` has the steps at which a section can start."""
-    bars, by_step = np.maximum(bars, 1e-6), softmax(output[:, LABELS])
+def decode(output: np.ndarray, song: Song) -> list[Span]:
+    bars, may_open = np.maximum(np.diff(song.steps.edges) / song.steps.bar, 1e-6), song.may_open
+    by_step = softmax(output[:, LABELS])
     opens = np.full(len(output), -np.inf)
     np.logaddexp.at(opens, may_open[nearest(may_open - 0.1, np.arange(len(output)))], output[:, OPENS])
-    edges = _edges(opens, by_step * bars[:, None])
+    edges = _edges(opens + song.layout, by_step * bars[:, None])
     lengths = np.add.reduceat(bars, edges[:-1])
     chances, materials, roles = (
         np.add.reduceat(evidence * bars[:, None], edges[:-1]) / lengths[:, None]

@@ -38,7 +38,5 @@ class SongMethod:
             return [Section(times[0], times[-1], "other", "A", 1.0)]
         return [
             Section(times[start], times[stop], SONG_LABELS[label], letter, round(self.calibration.apply(chance), 3))
-            for start, stop, label, letter, chance in decode(
-                output, np.diff(song.steps.edges) / song.steps.bar, song.may_open
-            )
+            for start, stop, label, letter, chance in decode(output, song)
         ]

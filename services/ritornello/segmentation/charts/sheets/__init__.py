@@ -1,7 +1,9 @@
 """Charts that people type: ChordPro, chords over lyrics, bar charts and lists, alone or mixed."""
 
 import re
+from bisect import bisect
 from functools import partial
+from itertools import pairwise
 
 from ritornello.runtime import limits
 from ritornello.runtime.calls import checkpoint
@@ -13,7 +15,7 @@ from ritornello.segmentation.charts.sheets.habits import observe
 from ritornello.segmentation.charts.sheets.playing import play
 from ritornello.segmentation.charts.sheets.song import Song
 from ritornello.segmentation.charts.sheets.typed import TypedReader
-from ritornello.segmentation.charts.timeline import assemble, each_piece, no_chords
+from ritornello.segmentation.charts.timeline import Row, assemble, each_piece, no_chords
 
 MARKUP = r"\[/?(?:ch|tab)\]|</?(?:[biu]|pre|span)(?: [^<>\n]{0,200})?>"
 NEW_SONG = r"(?i)\s*\{\s*(?:ns|new_song)\b"
@@ -69,7 +71,14 @@ def _read_song(lines: list[str], first: int, chordpro: bool) -> Chart:
         capo=song.capo,
         bars=performance.bars,
         headings=performance.headings,
+        paragraphs=_paragraphs(performance.rows, lines, first) if sung and not habits.double_spaced else (),
     )
+
+
+def _paragraphs(rows: list[Row], lines: list[str], first: int) -> tuple[float, ...]:
+    """From blank lines alone, and not from stanzas, so that a chart's headings make no difference."""
+    blanks = [number for number, line in enumerate(lines, first) if not line.strip()]
+    return tuple(after[0] for row, after in pairwise(rows) if bisect(blanks, row[3]) != bisect(blanks, after[3]))
 
 
 def _refuse_prose(song: Song) -> None:
