@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ritornello.runtime.errors import Place, RitornelloError
-
 if TYPE_CHECKING:
     import torch
 
@@ -25,12 +23,7 @@ class Run:
         return self.progress(range(self.epochs or usual), self.epochs or usual, description)
 
     def folder(self, name: str = "") -> Path:
-        try:
-            (self.output / name).mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise RitornelloError(
-                f"cannot write a model here: {error.strerror}", place=Place(str(self.output))
-            ) from None
+        (self.output / name).mkdir(parents=True, exist_ok=True)
         return self.output / name
 
     def start_torch(self) -> "torch.device":

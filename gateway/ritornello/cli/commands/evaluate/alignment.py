@@ -9,12 +9,12 @@ views:
 """
 
 import argparse
-import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ritornello.alignment.options import FILTERS, METHODS
 from ritornello.cli import connection, terminal
+from ritornello.cli.views.scores import rendered
 from ritornello.runtime import messages
 from ritornello.v1.alignment_pb2 import AlignRequest
 
@@ -57,12 +57,4 @@ def run(options: argparse.Namespace) -> None:
         return Estimate(links, [[sentence.part for sentence in source.sentences] for source in alignment.sources])
 
     scores = score((case, estimate(case)) for case in terminal.progress(chosen, len(chosen), "Aligning"))
-    print(json.dumps(scores) if options.format == "json" else _table(scores))
-
-
-def _table(scores: dict[str, Any]) -> str:
-    lines = [f"{name:<20}{value}" for name, value in scores.items() if name != "calibration"]
-    if bands := scores.get("calibration"):
-        lines += ["", "links  confidence  right"]
-        lines += ["{links:>5}  {confidence:>10.2f}  {right:>5.2f}".format(**band) for band in bands]
-    return "\n".join(lines)
+    print(rendered(scores, options.format, "links"))

@@ -4,11 +4,10 @@ PIECES are JSON rows, saved guides, or folders of annotated chord files. The mea
 """
 
 import argparse
-import json
 from pathlib import Path
-from typing import Any
 
 from ritornello.cli import chord_training, terminal
+from ritornello.cli.views.scores import rendered
 from ritornello.runtime.errors import Code, RitornelloError
 
 
@@ -52,12 +51,4 @@ def run(options: argparse.Namespace) -> None:
         )
         found = (method.segment([piece.chart])[0] for piece in pieces)
     scores = score(terminal.progress(zip(pieces, found, strict=True), len(pieces), "scoring"), options.name)
-    print(json.dumps(scores) if options.format == "json" else _table(scores))
-
-
-def _table(scores: dict[str, Any]) -> str:
-    lines = [f"{name:<20}{value}" for name, value in scores.items() if name != "calibration"]
-    if bands := scores.get("calibration"):
-        lines += ["", "sections  confidence  right"]
-        lines += ["{sections:>8}  {confidence:>10.2f}  {right:>5.2f}".format(**band) for band in bands]
-    return "\n".join(lines)
+    print(rendered(scores, options.format, "sections"))

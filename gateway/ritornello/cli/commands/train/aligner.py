@@ -12,7 +12,6 @@ from ritornello.cli import prose_training
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     prose_training.add_options(parser, "MOVEMENTS")
-    parser.add_argument("--seed", type=prose_training.whole, default=0, metavar="N")
     parser.add_argument(
         "--from-scratch",
         action="store_true",
@@ -30,7 +29,7 @@ def run(options: argparse.Namespace) -> None:
     from ritornello.runtime.limits import MB
 
     movements = read_movements(options.inputs, "train")
-    more = ["--seed", options.seed, *["--from-scratch"] * options.from_scratch]
+    more = ["--from-scratch"] * options.from_scratch
     manifest = prose_training.begin(options, NAME, KIND, more)
     models = Models(Cache(Memory(512 * MB)), options.output, settings.load().encoder)
     train(movements, models, options.output / NAME, manifest, from_scratch=options.from_scratch, seed=options.seed)

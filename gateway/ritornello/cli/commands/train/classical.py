@@ -16,9 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from ritornello.segmentation.classical.training import train_classical
-    from ritornello.segmentation.corpus import in_split, read_pieces
+    from ritornello.segmentation.corpus import in_split
 
-    pieces = read_pieces(options.songs)
+    pieces = chord_training.read(options.songs)
     taught, held_out = in_split(pieces, "train"), [piece for piece in pieces if piece.split == "val"]
     manifest = train_classical(taught, held_out, chord_training.run_of(options, "classical", []))
     print(f"wrote {options.output / manifest.kind}")

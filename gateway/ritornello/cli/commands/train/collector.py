@@ -6,17 +6,16 @@ Use the result with `--model FOLDER`.
 """
 
 import argparse
-import shlex
 from pathlib import Path
+
+from ritornello.cli import training
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("works", type=Path, metavar="WORKS", help="the works, as JSON lines")
     parser.add_argument("books", type=Path, metavar="BOOKS", help="the folder of .txt books that they refer to")
     parser.add_argument("--paragraphs", type=Path, metavar="CSV", help="rows of book, first line, last line, classes")
-    parser.add_argument("--credit", help="what the manifest calls the data")
-    parser.add_argument("--licence", default="not stated", help="and its licence")
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER", help="a folder of models")
+    training.add_options(parser, seeded=False)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -25,7 +24,6 @@ def run(options: argparse.Namespace) -> None:
     books = corpus.Books(options.books)
     works = corpus.read_works(options.works, "train", books)
     labels = ["--paragraphs", options.paragraphs.name] if options.paragraphs else []
-    command = shlex.join(["ritornello", "train", "collector", options.works.name, options.books.name, *labels])
-    data = [{"name": options.credit or options.books.name, "licence": options.licence}]
+    command, data = training.begin(options, "collector", [options.works, options.books], labels)
     for folder in fitting.train(books, works, options.paragraphs or corpus.PARAGRAPHS, options.output, command, data):
         print(f"wrote {folder}")

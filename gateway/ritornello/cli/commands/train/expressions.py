@@ -9,7 +9,7 @@ from ritornello.cli import prose_training
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    prose_training.add_options(parser, "TEXTS")
+    prose_training.add_options(parser, "TEXTS", seeded=False)
 
 
 def run(options: argparse.Namespace) -> None:

@@ -6,13 +6,12 @@ The paper's methods and `embed words` use them with `--model FOLDER`. The learnt
 
 import argparse
 
-from ritornello.cli import prose_training
+from ritornello.cli import prose_training, training
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     prose_training.add_options(parser, "TEXTS")
-    parser.add_argument("--epochs", type=prose_training.whole, default=8, metavar="N", help="passes (default: 8)")
-    parser.add_argument("--seed", type=prose_training.whole, default=0, metavar="N")
+    parser.add_argument("--epochs", type=training.whole, default=8, metavar="N", help="passes (default: 8)")
 
 
 def run(options: argparse.Namespace) -> None:
@@ -20,7 +19,7 @@ def run(options: argparse.Namespace) -> None:
     from ritornello.alignment.training.vectors import train
 
     epochs = max(options.epochs, 1)
-    manifest = prose_training.begin(options, NAME, KIND, ["--epochs", epochs, "--seed", options.seed])
+    manifest = prose_training.begin(options, NAME, KIND, ["--epochs", epochs])
     manifest = train(
         prose_training.paragraphs(options), options.output / NAME, manifest, epochs=epochs, seed=options.seed
     )
