@@ -17,7 +17,6 @@ from servers import RITORNELLO, serving
 from benchmarks.inputs import Inputs, Rows, lab
 from benchmarks.interfaces import WORK
 from benchmarks.measuring import Table, race, run, seconds, settings, shown
-from ritornello.alignment.language.reading import read
 from ritornello.alignment.language.words import words
 from ritornello.alignment.methods import Models
 from ritornello.alignment.paper import expressions
@@ -90,7 +89,7 @@ def warping(inputs: Inputs) -> Iterator[list[str]]:
             dtw(distances, step_pattern=symmetric1)
 
     def sparse(movement: Movement) -> None:
-        warped.links([[read(sentence) for sentence in source] for source in movement])
+        warped.links([list(map(words, source)) for source in movement])
 
     def whole_call(movement: Movement) -> None:
         service.align(request(movement, "w2dd-pe"))

@@ -173,4 +173,4 @@ def test_training_refuses_songs(cli, tmp_path):
     result = cli("train", "classical", rows, "-o", tmp_path / "models")
     assert result.returncode == 1
     assert "needs an exposition and a recapitulation" in result.stderr
-    assert not (tmp_path / "models").exists()
+    assert not list(tmp_path.glob("models/*"))

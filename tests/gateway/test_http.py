@@ -9,6 +9,7 @@ import openapi_spec_validator
 import pytest
 from servers import eventually
 
+from ritornello.gateway.http.paths import PATHS
 from ritornello.runtime import limits
 
 SONG = "C G Am F " * 16
@@ -155,6 +156,14 @@ def test_the_reference_needs_nothing_from_elsewhere(client):
     assert "Harte" in document["components"]["schemas"]["Chord"]["properties"]["label"]["description"]
     assert "//" not in client.get("/docs").text
     assert all(client.get(f"/docs/{name}").is_success for name in ("start.js", "assets/swagger-ui-bundle.js"))
+
+
+def test_the_documents_examples_work(client):
+    calls = {path: item["post"] for path, item in client.get("/openapi.json").json()["paths"].items() if "post" in item}
+    bodies = {path: call["requestBody"]["content"]["application/json"]["example"] for path, call in calls.items()}
+    assert {path: client.post(path, json=body).status_code for path, body in bodies.items()} == dict.fromkeys(
+        PATHS.values(), 200
+    )
 
 
 def test_the_behaviour_matches_the_openapi_document(server, tmp_path):

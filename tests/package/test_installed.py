@@ -19,7 +19,7 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 RUN = """
 import sys
 sys.path += sys.argv[1:3]
-sys.modules.update(dict.fromkeys(["torch", "gensim", "onnx", "sklearn", "ts"]))
+sys.modules.update(dict.fromkeys(["torch", "gensim", "onnx", "sklearn", "ts", "model_archiver"]))
 import ritornello.cli.main as command
 assert command.__file__.startswith(sys.argv[1])
 sys.exit(command.main(sys.argv[3:]))

@@ -31,7 +31,8 @@ class Method:
     def align(self, texts: Sequence[Text]) -> Findings:
         tagged = list(map(self.tagger.tag, texts))
         if isinstance(self.linker, Warping):
-            return self.tagger.findings(tagged, self.linker.links(texts), trusted=False)
+            words = [[sentence.words for sentence in text] for text in texts]
+            return self.tagger.findings(tagged, self.linker.links(words), trusted=False)
         return self.tagger.findings(tagged, self.linker.links(tagged), trusted=True)
 
 

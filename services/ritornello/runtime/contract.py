@@ -17,8 +17,8 @@ class Rpc(NamedTuple):
     name: str
     """Of the Python method that answers it: `segment_batch` for SegmentBatch."""
     path: str
-    request: type[Message]
-    response: type[Message]
+    request: type[Any]
+    response: type[Any]
     streams: bool
 
 

@@ -19,7 +19,8 @@ METHODS = (*NETWORKS, *BASELINES)
 
 
 class Method(Protocol):
-    fingerprint: str
+    @property
+    def fingerprint(self) -> str: ...
 
     def segment(self, charts: Sequence[Chart]) -> list[list[Section]]: ...
 

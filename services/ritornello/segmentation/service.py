@@ -21,7 +21,7 @@ CHORDS_AT_ONCE = 20_000
 
 
 class Piece(NamedTuple):
-    index: int
+    number: int
     request: pb.SegmentRequest
     way: Way | None
     chart: Chart | RitornelloError
@@ -49,7 +49,7 @@ class SegmentationService:
         limits.BATCH_ITEMS.check(len(request.requests))
         response = pb.SegmentBatchResponse()
         for pieces in _in_groups(request.requests):
-            self._answer(pieces, [response.results.add(request=piece.index) for piece in pieces])
+            self._answer(pieces, [response.results.add(request=piece.number) for piece in pieces])
         return response
 
     def embed_chords(self, request: pb.EmbedChordsRequest) -> common_pb2.Embeddings:
@@ -62,7 +62,7 @@ class SegmentationService:
 
     def _answer(self, pieces: Sequence[Piece], answers: Sequence[pb.SegmentResult]) -> None:
         for piece, sections, answer in zip(pieces, self._sections(pieces), answers, strict=True):
-            fault = sections
+            fault: object = sections
             if not isinstance(sections, RitornelloError):
                 fault = attempt(results.describe, answer.segmentation, piece.request, piece.way, piece.chart, sections)
             if isinstance(fault, RitornelloError):

@@ -34,7 +34,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     paths, gateway = files.expand(options.files), connection.connect(options)
     chosen = {name: vars(options)[name] for name in ("style", "method", "unit", "roman", "use_headings", "piece")}
-    own = {output.TABLE: Format(".txt", "text/plain", sections.table), CHART: Format("", "text/plain", _with_headings)}
+    own: dict[str, Format] = {
+        output.TABLE: Format(".txt", "text/plain", sections.table),
+        CHART: Format("", "text/plain", _with_headings),
+    }
     out = output.Output(options, Segmentation, own, paths)
     batches = Batches(lambda requests: gateway.segment_batch(SegmentBatchRequest(requests=requests)), size=64)
 

@@ -29,7 +29,7 @@ class GrpcClient:
         self._health = health_pb2_grpc.HealthStub(channel)
         for rpc in contract.rpcs(service).values():
             if not rpc.streams:
-                method = channel.unary_unary(rpc.path, response_deserializer=rpc.response.FromString)
+                method: Any = channel.unary_unary(rpc.path, response_deserializer=rpc.response.FromString)
                 setattr(self, rpc.name, functools.partial(self._call, method))
 
     def probe(self) -> None:

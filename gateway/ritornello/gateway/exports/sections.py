@@ -84,7 +84,7 @@ def _tab_separated(rows: list[tuple[float, float, str]]) -> bytes:
 FORMATS: dict[str, Format[Segmentation]] = {
     "lab": Format(".lab", "text/plain", to_lab),
     "chord-lab": Format(".lab", "text/plain", to_chord_lab),
-    "jams": Format(".jams", "application/json", to_jams),
+    "jams": Format(".jams", "application/x-jams+json", to_jams),
     "csv": Format(".csv", "text/csv", to_table),
     "audacity": Format(".txt", "text/plain", to_audacity),
     "svg": Format(".svg", "image/svg+xml", partial(to_picture, kind="svg", matrix=False)),

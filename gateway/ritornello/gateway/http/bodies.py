@@ -34,7 +34,7 @@ async def receive(request: Request) -> bytes | Form:
     except (MultiPartException, ValueError) as error:
         raise RitornelloError(f"the form cannot be read: {error}", Code.INVALID_OPTION) from None
     return [
-        (name, File(name=part.filename, content=part.file.read()) if isinstance(part, UploadFile) else part)
+        (name, File(name=part.filename or "", content=part.file.read()) if isinstance(part, UploadFile) else part)
         for name, part in form.multi_items()
     ]
 

@@ -27,6 +27,22 @@ SCALARS: dict[int, Schema] = {
     FieldDescriptor.TYPE_DOUBLE: {"type": "number", "format": "double"},
 }
 
+SONG = {"file": {"text": "C G Am F C G Am F Dm G C Am Dm G C C"}}
+NOTES = {
+    "sources": [{"text": "Horns give out the theme. A quiet coda follows."}, {"text": "Horns begin. It ends softly."}]
+}
+EXAMPLES = {
+    "segment": SONG,
+    "segment_batch": {"requests": [SONG]},
+    "align": NOTES,
+    "align_batch": {"requests": [NOTES]},
+    "collect": NOTES | {"work": "Schubert Symphony No. 9"},
+    "make_guide": NOTES,
+    "embed_chords": {"chords": ["Am7"], "nearest": 3},
+    "embed_text": {"texts": ["oboe"], "kind": "word", "nearest": 3},
+    "list_expressions": {},
+}
+
 
 def document(keyed: bool) -> Schema:
     schemas: dict[str, Schema] = {}
@@ -34,9 +50,10 @@ def document(keyed: bool) -> Schema:
     paths["/healthz"] = {"get": _check("Whether the process answers.")}
     paths["/readyz"] = {"get": _check("Whether a real prediction works on both services.")}
     schemas["ProblemDocument"] = _problem_document(schemas)
+    about = f"{_about('ritornello.v1.GatewayService')} Any call takes the header `{TIMEOUT}`, the seconds to allow it."
     return {
         "openapi": "3.0.3",
-        "info": {"title": "Ritornello", "version": __version__, "description": _about("ritornello.v1.GatewayService")},
+        "info": {"title": "Ritornello", "version": __version__, "description": about},
         "paths": paths,
         "security": [{"key": []}] if keyed else [],
         "components": {"schemas": schemas, "securitySchemes": {"key": {"type": "http", "scheme": "bearer"}}},
@@ -45,20 +62,16 @@ def document(keyed: bool) -> Schema:
 
 def _operation(rpc: contract.Rpc, schemas: dict[str, Schema]) -> Schema:
     formats = exports.formats_of(rpc.response)
-    answers = {format.media_type.partition(";")[0]: {"schema": {}} for format in formats.values()}
+    answers: Schema = {format.media_type.partition(";")[0]: {"schema": {}} for format in formats.values()}
     answers["application/json"] = {"schema": _reference(rpc.response.DESCRIPTOR, schemas)}
     accepted = {
-        "application/json": {"schema": _reference(rpc.request.DESCRIPTOR, schemas)},
+        "application/json": {"schema": _reference(rpc.request.DESCRIPTOR, schemas), "example": EXAMPLES[rpc.name]},
         "multipart/form-data": {"schema": _form(rpc.request.DESCRIPTOR, schemas)},
     }
-    seconds = {"type": "number", "minimum": 0, "exclusiveMinimum": True}
     return {
         "operationId": rpc.name,
         "summary": _about(rpc.path[1:].replace("/", ".")),
-        "parameters": [
-            {"name": "format", "in": "query", "schema": {"type": "string", "enum": list(formats)}},
-            {"name": TIMEOUT, "in": "header", "description": "Seconds to allow for the call.", "schema": seconds},
-        ],
+        "parameters": [{"name": "format", "in": "query", "schema": {"type": "string", "enum": list(formats)}}],
         "requestBody": {"required": True, "content": accepted},
         "responses": {"200": {"description": "The result, in the format asked for.", "content": answers}} | _failures(),
     }

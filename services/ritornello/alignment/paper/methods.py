@@ -9,13 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ritornello.alignment.embeddings.vectors import WordVectors, unit
-from ritornello.alignment.findings import Link, Ref, Text
+from ritornello.alignment.findings import Link, Ref
 from ritornello.alignment.paper import expressions as passage_expressions
 from ritornello.alignment.paper.paragraph_vector import ParagraphVectors
 from ritornello.alignment.paper.w2dd import divergences
 from ritornello.alignment.paper.warping import warp
 from ritornello.runtime import limits
 from ritornello.runtime.calls import checkpoint
+
+Words = Sequence[Sequence[str]]
+"""Those of each sentence of a text."""
 
 
 class Units(NamedTuple):
@@ -34,7 +37,7 @@ class Warping:
     expressions: frozenset[str]
     alpha: float
 
-    def links(self, texts: Sequence[Text]) -> list[Link]:
+    def links(self, texts: Sequence[Words]) -> list[Link]:
         """The confidence of a link is one less its distance: a similarity, not a chance."""
         links: list[Link] = []
         for (a, left), (b, right) in itertools.combinations(enumerate(map(self._units, texts)), 2):
@@ -72,9 +75,9 @@ class Warping:
             return lambda rows: unit(model.infer(rows))
         return self.vectors.cells.__getitem__
 
-    def _units(self, text: Text) -> Units:
+    def _units(self, text: Words) -> Units:
         wanted = self.expressions if self.name.endswith("-pe") else frozenset()
-        found = [self.vectors.find(passage_expressions.find(sentence.words, wanted)) for sentence in text]
+        found = [self.vectors.find(passage_expressions.find(sentence, wanted)) for sentence in text]
         units = passage_expressions.merge([rows.tolist() for rows in found])
-        content = [self._content(self.vectors.find(word for i in span for word in text[i].words)) for span in units]
+        content = [self._content(self.vectors.find(word for i in span for word in text[i])) for span in units]
         return Units(units, content, [rows for rows in found if len(rows)] or found)

@@ -1,6 +1,7 @@
 """The network of a method, called on TorchServe over gRPC."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +23,7 @@ class TorchServeNetwork:
         self._model, self._timeout = method, settings.timeout_seconds
         self._fingerprint = read_manifest(locate(method, SHIPPED, settings.models), "segmenter").fingerprint
         channel = channels.open_channel(settings.torchserve_address)
-        self._predictions = channel.unary_unary(PREDICTIONS, response_deserializer=PredictionsResponse.FromString)
+        self._predictions: Any = channel.unary_unary(PREDICTIONS, response_deserializer=PredictionsResponse.FromString)
 
     def predict(self, songs: Sequence[np.ndarray]) -> list[np.ndarray]:
         return [output for part in _parts(songs) for output in self._call(part)]

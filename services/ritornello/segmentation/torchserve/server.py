@@ -86,7 +86,7 @@ def _supervise(command: list[str], folder: str, drain_seconds: float) -> int:
     with subprocess.Popen(command, cwd=folder, env=os.environ | {"TEMP": folder}) as server:
         stop = threading.Timer(drain_seconds, server.terminate)
         for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, lambda *_: stop.ident or stop.start())
+            signal.signal(number, lambda *_: None if stop.ident else stop.start())
     return 0 if stop.ident else server.returncode or 1
 
 
