@@ -51,7 +51,7 @@ class WordVectors:
 
     def find(self, words: Iterable[str]) -> np.ndarray:
         """The rows of the words that are known."""
-        return np.array([self.rows[word] for word in words if word in self.rows], dtype=np.intp)
+        return np.array([row for row in map(self.rows.get, words) if row is not None], dtype=np.intp)
 
     def nearest(self, word: str, count: int) -> list[tuple[str, float]]:
         row = self.rows[word]

@@ -1,5 +1,6 @@
 """Passage expressions: the nouns that point to a stretch of the music."""
 
+import functools
 import itertools
 import json
 from collections.abc import Sequence
@@ -25,8 +26,12 @@ def load(models: Path | None = None) -> dict[str, list[str]]:
 
 def find(words: Sequence[str], expressions: frozenset[str]) -> list[str]:
     """The expressions among the words, a plural counting as its singular."""
-    singulars = (word if word in expressions else word.removesuffix("s") for word in words)
-    return [word for word in dict.fromkeys(singulars) if word in expressions]
+    return list(dict.fromkeys(filter(None, map(_singulars(expressions).get, words))))
+
+
+@functools.lru_cache(maxsize=16)
+def _singulars(expressions: frozenset[str]) -> dict[str, str]:
+    return {f"{word}s": word for word in expressions} | {word: word for word in expressions}
 
 
 def merge(found: Sequence[Sequence[str]]) -> list[range]:

@@ -77,7 +77,10 @@ class Warping:
 
     def _units(self, text: Words) -> Units:
         wanted = self.expressions if self.name.endswith("-pe") else frozenset()
-        found = [self.vectors.find(passage_expressions.find(sentence, wanted)) for sentence in text]
-        units = passage_expressions.merge([rows.tolist() for rows in found])
-        content = [self._content(self.vectors.find(word for i in span for word in text[i])) for span in units]
-        return Units(units, content, [rows for rows in found if len(rows)] or found)
+        found = [passage_expressions.find(sentence, wanted) for sentence in text]
+        units = passage_expressions.merge(found)
+
+        def rows(words: Words, span: range) -> np.ndarray:
+            return self.vectors.find(itertools.chain(*words[span.start : span.stop]))
+
+        return Units(units, [self._content(rows(text, span)) for span in units], [rows(found, span) for span in units])
