@@ -1,7 +1,7 @@
 """The calls of a service, read from its descriptor, so that servers and clients need no code for each one."""
 
 import re
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from google.protobuf import message_factory
 from google.protobuf.descriptor import ServiceDescriptor
