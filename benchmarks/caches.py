@@ -17,13 +17,12 @@ Call = Callable[[Ritornello], object]
 def calls(inputs: Inputs) -> dict[str, Call]:
     song, sources, book = File(text=lab(inputs.songs[0])), inputs.sources(3, 15), inputs.book(500_000)
     chords = sorted({row[2] for song in inputs.songs for row in song})[:50]
-    words = sorted({word for sentence in inputs.sentences[:100] for word in sentence.split() if word.isalpha()})[-50:]
     return {
         "Sections of a song": lambda api: api.segment(song),
         "Alignment of 3 × 15 sentences": lambda api: api.align(sources),
         "Index of a 0.5 MB book": lambda api: api.collect("Beethoven Symphony No. 5", [book]),
         "50 sentence embeddings": lambda api: api.embed_text(inputs.sentences[:50]),
-        "50 word vectors and their nearest": lambda api: api.embed_text(words, kind="word", nearest=5),
+        "50 word vectors and their nearest": lambda api: api.embed_text(inputs.words[:50], kind="word", nearest=5),
         "50 chord vectors and their nearest": lambda api: api.embed_chords(chords, nearest=5),
         "50 chord vectors alone": lambda api: api.embed_chords(chords),
     }

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ritornello.alignment.documents import read_sentences
+from ritornello.alignment.embeddings.vectors import WordVectors
 
 Rows = list[list[Any]]
 """Of start, end and Harte label."""
@@ -38,6 +39,10 @@ class Inputs:
         parts = (book.read_bytes()[20_000:220_000].decode(errors="ignore").encode() for book in self.books[:12])
         more = [sentence.text for part in parts for sentence in read_sentences("", part) if len(sentence.text) > 60]
         return list(dict.fromkeys(own + more))
+
+    @cached_property
+    def words(self) -> list[str]:
+        return WordVectors.load().words[1000::10]
 
     def long_song(self, chords: int) -> Rows:
         rows = list(itertools.islice(itertools.cycle(row for song in self.songs for row in song), chords))

@@ -67,9 +67,8 @@ def features(inputs: Inputs) -> Iterator[Job]:
     yield from (guide(f"guide, {size} sentences", paths, songs[150]) for size, paths in notes.items())
     for count in (1, 300):
         sentences = [sentence.lstrip("-") for sentence in inputs.sentences[:count]]
-        words = [word for sentence in inputs.sentences for word in sentence.split() if word.isalpha()][:count]
         yield embed_chords(f"embed chords, {count}", [row[2] for row in inputs.long_song(count)])
-        yield embed_text(f"embed words, {count}", words, "word")
+        yield embed_text(f"embed words, {count}", inputs.words[:count], "word")
         yield embed_text(f"embed sentences, {count}", sentences, "sentence")
 
 

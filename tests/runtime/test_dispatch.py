@@ -45,6 +45,17 @@ def test_an_unforeseen_fault_shows_nothing_of_itself():
     assert "sentence" not in raised.value.message
 
 
+def test_a_panic_is_an_internal_fault():
+    class Panic(BaseException):
+        pass
+
+    def work():
+        raise Panic
+
+    with pytest.raises(RitornelloError, match="Panic"), Dispatcher(Settings(), 1).admitted("align", 1) as lane:
+        lane.submit(work).result()
+
+
 def test_work_whose_deadline_has_passed_is_not_begun():
     dispatcher, begun = Dispatcher(Settings(), workers=1), []
     with (

@@ -23,6 +23,8 @@ def attempt(work: Callable[..., T], *arguments: object) -> T | RitornelloError:
         if error.code in WHOLE_CALL:
             raise
         return error
-    except Exception as fault:
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as fault:  # A panic in a library written in Rust is no Exception.
         log.exception("fault")
         return RitornelloError(f"an internal fault ({type(fault).__name__}); please report it", Code.INTERNAL)

@@ -13,6 +13,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 from ritornello.runtime import calls, limits
+from ritornello.runtime.batches import attempt
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.serving import metrics
 from ritornello.runtime.settings import Settings
@@ -33,8 +34,9 @@ class Lane:
 
     def submit(self, work: Callable[[], T]) -> Future[T]:
         def run() -> T:
-            calls.checkpoint()
-            return work()
+            if isinstance(outcome := attempt(work), RitornelloError):
+                raise outcome
+            return outcome
 
         return self._threads.submit(contextvars.copy_context().run, run)
 
