@@ -26,7 +26,7 @@ spec:
             exec: *check
             periodSeconds: 60
           resources:
-            requests: {cpu: 500m, memory: 768Mi}
+            requests: {cpu: 500m, memory: 1Gi}
             limits: {cpu: "2", memory: 2Gi}
 ---
 apiVersion: v1
