@@ -123,3 +123,8 @@ def test_too_many_sentences_are_refused():
     with pytest.raises(RitornelloError) as caught:
         texts("The theme returns. " * (limits.SENTENCES.most + 1))
     assert caught.value.code == Code.TOO_LARGE
+
+
+def test_an_endless_paragraph_is_split_as_a_short_one_is():
+    sentences = [f"In mm. {bar}-9 the horns of Op. 27 play." for bar in range(2900)]
+    assert [sentence.text for sentence in read_sentences("", " ".join(sentences).encode())] == sentences

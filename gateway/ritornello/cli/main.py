@@ -1,6 +1,8 @@
 """Finds the command, runs it, and turns its error into a message and an exit status."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -18,6 +20,10 @@ EXTRAS |= dict.fromkeys(["ts", "model_archiver"], "torchserve")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # The matrices here are small: BLAS threads would only spin, and take the core from whatever else runs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # Imports and results make many objects, and few cycles.
+    atexit.register(gc.freeze)
     words = list(sys.argv[1:] if arguments is None else arguments)
     parser = argparse.ArgumentParser(prog="ritornello", description=DESCRIPTION)
     parser.add_argument("--version", action="version", version=f"ritornello {__version__}")

@@ -17,14 +17,24 @@ BEFORE_A_NUMBER = "op|opp|no|nos|nr|m|mm|ms|meas|k|kv|d|bwv|hob|woo|rv|ex|fig|vo
 ABBREVIATED = re.compile(rf"\b(?:{BEFORE_A_NUMBER})\.\s+$", re.I)
 NUMBER = re.compile(r"\d|[IVX]+\b(?! [a-z]+ )|[IVX]{2,}\b|No\b")
 LEADS_ON = re.compile(r"\b(?:e\.g|i\.e|viz|cf|vs|Mme|Mlle|MM)\.\s+$|^\W*(?:\d+|[IVX]+|[a-z])\.\s+$")
+WINDOW = 50_000
 
 
 def split(text: str) -> list[str]:
     return [" ".join(text[start:end].split()) for start, end in spans(text)]
 
 
-def spans(text: str) -> list[tuple[int, int]]:
-    """The start and end of each sentence of a paragraph."""
+def spans(text: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each sentence of a paragraph. An endless one is read a window at a time."""
+    done = 0
+    while done < len(text):
+        found = _spans(text[done : done + WINDOW])
+        cut_off = found.pop()[0] if len(found) > 1 and done + WINDOW < len(text) else WINDOW
+        yield from ((done + start, done + end) for start, end in found)
+        done += cut_off
+
+
+def _spans(text: str) -> list[tuple[int, int]]:
     bare = QUOTES.sub(" ", text)
     starts = [0]
     for boundary in sentencex.get_sentence_boundaries("en", bare)[1:]:

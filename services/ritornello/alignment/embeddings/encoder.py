@@ -2,15 +2,15 @@
 
 import hashlib
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ritornello.alignment.embeddings.vectors import unit
+from ritornello.runtime import cores
 from ritornello.runtime.cache import Cache
-from ritornello.runtime.calls import checkpoint
 from ritornello.runtime.errors import Code, RitornelloError
 
 TOKENIZER = "tokenizer.json"
@@ -36,15 +36,14 @@ class Encoder:
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """A unit vector for each text."""
 
-        def compute(indices: list[int]) -> Iterator[bytes]:
-            return (self.run(texts[index]).astype("<f4").tobytes() for index in indices)
+        def compute(indices: list[int]) -> list[bytes]:
+            return cores.each(lambda index: self.run(texts[index]).astype("<f4").tobytes(), indices)
 
         rows = self._cache.fetch("sentence", self.fingerprint, [text.encode() for text in texts], compute)
         return np.frombuffer(b"".join(filter(None, rows)), dtype="<f4").reshape(len(texts), -1)
 
     def run(self, text: str) -> np.ndarray:
         """The vector of one text, past the cache."""
-        checkpoint()
         tokenizer, session, _ = self._ready()
         ids = np.array([tokenizer.encode(text[:MOST_CHARACTERS]).ids], dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}

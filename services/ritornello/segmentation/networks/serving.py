@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ritornello.runtime.calls import checkpoint
+from ritornello.runtime import cores
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.models import Manifest, locate, read_manifest
 
@@ -29,17 +29,15 @@ class OnnxNetwork:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for every length of song.
-        options.graph_optimization_level = (
-            onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        )  # More only loads slower.
+        # A higher level only loads slower.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         self._session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
 
     def predict(self, songs: Sequence[np.ndarray]) -> list[np.ndarray]:
-        outputs = []
-        for rows in songs:
-            checkpoint()
-            outputs.append(self._session.run(None, {"rows": rows[None], "lengths": np.array([len(rows)])})[0][0])
-        return outputs
+        return cores.each(self._run, songs)
+
+    def _run(self, rows: np.ndarray) -> np.ndarray:
+        return self._session.run(None, {"rows": rows[None], "lengths": np.array([len(rows)])})[0][0]
 
 
 def open_model(name: str, models: Path | None, network: Network | None) -> tuple[Manifest, Network]:
