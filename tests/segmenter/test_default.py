@@ -153,3 +153,19 @@ def test_the_stanzas_of_a_sheet_are_its_sections_with_or_without_headings(defaul
     for heading in ("", "{comment: Chorus}\n"):
         (chart,) = read_charts("\n".join(heading + stanza for stanza in stanzas).encode())
         assert [section.start for section in default.segment([chart])[0]] == [0, 12, 18, 24]
+
+
+def test_words_tell_a_chorus_from_a_verse_on_the_same_chords(default):
+    def stanza(first, second):
+        return f"[G]{first} [D]and on\n[Em]{second} [C]and [G]on\n"
+
+    chorus, wordless = stanza("Row me home", "Over the foam"), "[G] [D] [Em] [C] [G]\n"
+    stanzas = [
+        wordless,
+        stanza("I left a lamp", "In the hall"),
+        chorus,
+        stanza("Morning came", "Grey and thin"),
+        chorus,
+    ]
+    (chart,) = read_charts("\n".join(stanzas).encode())
+    assert [section.label for section in default.segment([chart])[0]] == ["intro", "verse", "chorus", "verse", "chorus"]

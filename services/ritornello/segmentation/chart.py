@@ -51,6 +51,8 @@ class Chart:
     headings: tuple[Heading, ...] = ()
     paragraphs: tuple[float, ...] = ()
     """In a sheet with lyrics, the times of the chords that follow a blank line."""
+    lyrics: tuple[int, ...] = ()
+    """In such a sheet, for each chord, in how many stanzas the words of its line are sung; 0 where it has none."""
     inferred: bool = False
     """The chords were worked out from notes."""
     warnings: tuple[Notice, ...] = ()

@@ -78,7 +78,16 @@ def _content(chart: Chart) -> bytes:
     """All that a method may look at."""
     chords = [(start, end, label, line) for start, end, label, _, line in chart.chords]
     return orjson.dumps(
-        [chords, chart.unit, chart.format, chart.key, chart.inferred, chart.paragraphs, list(map(tuple, chart.bars))],
+        [
+            chords,
+            chart.unit,
+            chart.format,
+            chart.key,
+            chart.inferred,
+            chart.paragraphs,
+            chart.lyrics,
+            list(map(tuple, chart.bars)),
+        ],
         default=float,
     )
 

@@ -47,10 +47,10 @@ class Calibration(NamedTuple):
 
 def decode(output: np.ndarray, song: Song) -> list[Span]:
     bars, may_open = np.maximum(np.diff(song.steps.edges) / song.steps.bar, 1e-6), song.may_open
-    by_step = softmax(output[:, LABELS])
+    by_step = softmax(output[:, LABELS] + song.hints.labels)
     opens = np.full(len(output), -np.inf)
     np.logaddexp.at(opens, may_open[nearest(may_open - 0.1, np.arange(len(output)))], output[:, OPENS])
-    edges = _edges(opens + song.layout, by_step * bars[:, None])
+    edges = _edges(opens + song.hints.openings, by_step * bars[:, None])
     lengths = np.add.reduceat(bars, edges[:-1])
     chances, materials, roles = (
         np.add.reduceat(evidence * bars[:, None], edges[:-1]) / lengths[:, None]
@@ -60,7 +60,13 @@ def decode(output: np.ndarray, song: Song) -> list[Span]:
     groups = [slice(first, first + _SECTIONS_AT_ONCE) for first in range(0, len(lengths), _SECTIONS_AT_ONCE)]
     labels = np.concatenate([_labels(chances[group], roles[group], lengths[group]) for group in groups])
     chosen = chances[np.arange(len(labels)), labels].clip(0, 1).tolist()
-    return list(map(Span, edges, edges[1:], labels.tolist(), letters(_materials(materials, lengths)), chosen))
+    # Sections of one name and the very same chords are the same material, whatever the network doubts.
+    first: dict[Hashable, int] = {}
+    shared = [
+        first.setdefault((label, song.steps.codes[start:stop].tobytes()), material)
+        for start, stop, label, material in zip(edges, edges[1:], labels, _materials(materials, lengths), strict=False)
+    ]
+    return list(map(Span, edges, edges[1:], labels.tolist(), letters(shared), chosen))
 
 
 def same(cosines: Any) -> Any:

@@ -6,14 +6,11 @@ import numpy as np
 
 from ritornello.segmentation.chart import Chart
 from ritornello.segmentation.song.codes import encode
+from ritornello.segmentation.song.sheet import Hints, hints_of
 from ritornello.segmentation.song.steps import USUAL_BAR, Steps, cut, merged
 
 SHEETS = ("chordpro", "chords-over-lyrics")
 """The formats in which a line is a line of the song."""
-AFTER_A_BLANK_LINE, WITHIN_A_PARAGRAPH = 6.0, -2.5
-"""In log-odds, set by hand: no annotated corpus keeps a sheet's layout."""
-SHORTEST_PARAGRAPH = 5
-"""In chords, on average."""
 
 
 class Song(NamedTuple):
@@ -22,8 +19,7 @@ class Song(NamedTuple):
     """The edges of the steps, in the chart's own unit."""
     may_open: np.ndarray
     """The steps at which a section can start: bar lines or lines of the lyrics, if the chart has them."""
-    layout: np.ndarray | float = 0.0
-    """What the page adds, at each step, to the log-odds that a section starts there."""
+    hints: Hints = Hints()
 
 
 def song_of(chart: Chart) -> Song:
@@ -35,7 +31,7 @@ def song_of(chart: Chart) -> Song:
         firsts = np.flatnonzero(np.diff(lines, prepend=-1))
         by_line = chart.format in SHEETS and len(firsts) > len(lines) / 12
         may_open = firsts if by_line else np.arange(len(codes))
-        return Song(cut(times, codes, timed=False), times, may_open, _layout(chart, times[:-1]))
+        return Song(cut(times, codes, timed=False), times, may_open, hints_of(chart))
 
     bar_lines = np.array([bar.start for bar in chart.bars if times[0] <= bar.start < times[-1]])
     bar = _usual(bar_lines) if len(bar_lines) > 2 else 0.0
@@ -67,13 +63,6 @@ def pace(times: np.ndarray, unit: str) -> float:
 def nearest(known: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """For each of `wanted`, the index of the nearest of `known`, which are in order."""
     return np.searchsorted((known[:-1] + known[1:]) / 2, wanted)
-
-
-def _layout(chart: Chart, starts: np.ndarray) -> np.ndarray | float:
-    """Blank lines part a sheet's sections, unless there are so many that they only part its lines."""
-    if not 0 < SHORTEST_PARAGRAPH * len(chart.paragraphs) < len(starts):
-        return 0.0
-    return np.where(np.isin(starts, chart.paragraphs), AFTER_A_BLANK_LINE, WITHIN_A_PARAGRAPH)
 
 
 def _sampled(times: np.ndarray, codes: np.ndarray, unit: str) -> bool:

@@ -71,6 +71,7 @@ def _read_song(lines: list[str], first: int, chordpro: bool) -> Chart:
         capo=song.capo,
         bars=performance.bars,
         headings=performance.headings,
+        lyrics=performance.lyrics,
         paragraphs=_paragraphs(performance.rows, lines, first) if sung and not habits.double_spaced else (),
     )
 

@@ -123,7 +123,7 @@ def _is_lyrics(stanza: Stanza) -> bool:
 def _borrow(stanza: Stanza, source: Stanza) -> Stanza:
     """The source's chords, spread over the stanza's own lines. An odd chord has had its warning already."""
     numbers = [line.number for line in stanza.lines] or [stanza.number]
-    lines, opening = [], "".join(stanza.words[:1])
+    lines, own = [], [] if _same_words(source, stanza) else stanza.words
     for at, line in enumerate(source.lines):
         number = numbers[at * len(numbers) // len(source.lines)]
         measures = [
@@ -134,7 +134,7 @@ def _borrow(stanza: Stanza, source: Stanza) -> Stanza:
             )
             for measure in line.measures
         ]
-        lines.append(Line(number, measures, line.words or opening))
+        lines.append(Line(number, measures, own[at * len(own) // len(source.lines)] if own else line.words))
     name = stanza.cue.name or (source.cue.name if _same_words(source, stanza) else "")
     return replace(stanza, cue=stanza.cue._replace(name=name), lines=lines)
 

@@ -1,5 +1,7 @@
 """Stanzas played through, repeats and all: in quarters if most chords stand in bars, and otherwise in positions."""
 
+import functools
+from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,6 +17,7 @@ class Performance(NamedTuple):
     rows: list[Row]
     bars: tuple[Bar, ...]
     headings: tuple[Heading, ...]
+    lyrics: tuple[int, ...]
 
 
 def play(stanzas: list[Stanza]) -> Performance:
@@ -23,7 +26,8 @@ def play(stanzas: list[Stanza]) -> Performance:
     counted = {len(measure.slots) for measure in measures if len(measure.slots) > 1 and "" in measure.slots}
     usual = 3 if counted in ({3}, {6}) else 4
     rows: list[Row] = []
-    bars, headings = [], []
+    lyrics: list[int] = []
+    bars, headings, heard_in = [], [], _stanzas_heard_in(stanzas)
     now = 0.0
     heard = None
     sung = {at for at, stanza in openings.items() if stanza.words}
@@ -40,9 +44,29 @@ def play(stanzas: list[Stanza]) -> Performance:
             slots = [typed for typed in measure.slots if typed]
         length = (measure.quarters or usual) if timed else len(slots)
         rows += spread(now, now + length, slots, measure.line)
+        lyrics += [heard_in[at]] * (len(rows) - len(lyrics))
         now += length
         limits.CHORDS.check(len(rows))
-    return Performance(rows, tuple(bars), tuple(headings) if any(name for _, name in headings) else ())
+    named = any(name for _, name in headings)
+    return Performance(rows, tuple(bars), tuple(headings) if named else (), tuple(lyrics) if any(lyrics) else ())
+
+
+def _stanzas_heard_in(stanzas: list[Stanza]) -> list[int]:
+    """For each measure as laid out, the number of stanzas that have the words of its line."""
+
+    @functools.cache
+    def letters(words: str) -> str:
+        return "".join(filter(str.isalpha, words.lower()))
+
+    counts = Counter(line for stanza in stanzas for line in set(map(letters, stanza.words)) if line)
+    heard = []
+    for stanza in stanzas:
+        times = [counts[letters(line.words)] or bool(line.words) for line in stanza.lines]
+        around = [0, *times, 0] if len(times) > 1 else times * 3
+        # One line that returns among new ones is a response within a verse.
+        times = [min(own, max(before, after, 1)) for before, own, after in zip(around, times, around[2:], strict=False)]
+        heard += [own for own, line in zip(times, stanza.lines, strict=True) for _ in line.measures] * stanza.cue.times
+    return heard
 
 
 def _lay_out(stanzas: list[Stanza]) -> tuple[list[Measure], dict[int, Stanza]]:
