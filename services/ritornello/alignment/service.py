@@ -1,7 +1,5 @@
 """The alignment service: the contract's messages in and out."""
 
-import functools
-import hashlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -13,7 +11,7 @@ from ritornello.alignment.language.words import fold
 from ritornello.alignment.methods import Method, Models
 from ritornello.runtime import limits, messages
 from ritornello.runtime.batches import attempt
-from ritornello.runtime.cache import Cache
+from ritornello.runtime.cache import Cache, code_digest
 from ritornello.runtime.calls import checkpoint
 from ritornello.runtime.errors import Code, Notice, Place, RitornelloError, choose
 from ritornello.v1 import alignment_pb2, collection_pb2, common_pb2
@@ -33,7 +31,7 @@ class AlignmentService:
         )
         (result,) = self._cache.fetch(
             "alignment",
-            f"{_release()} {method.fingerprint}",
+            f"{code_digest(Path(__file__).parent)} {method.fingerprint}",
             [request.SerializeToString(deterministic=True)],
             lambda indices: [_align(request, method).SerializeToString() for _ in indices],
         )
@@ -116,13 +114,6 @@ class AlignmentService:
         scope = f"{vectors.manifest.fingerprint} {nearest}"
         found = self._cache.fetch("word", scope, [word.encode() for word in words], compute)
         return [common_pb2.Embedding.FromString(value or b"") for value in found]
-
-
-@functools.cache
-def _release() -> str:
-    """A digest of the code that makes a result, since results outlive a process in Redis and on disk."""
-    files = sorted(Path(__file__).parent.rglob("*.py"))
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 def _align(request: alignment_pb2.AlignRequest, method: Method) -> alignment_pb2.Alignment:

@@ -1,9 +1,11 @@
 """Plain bytes, kept in this process and, behind it, in a store that replicas share."""
 
+import functools
 import hashlib
 import threading
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Protocol
 
 from ritornello.runtime.version import __version__
@@ -88,3 +90,12 @@ def _key(kind: str, scope: str, item: bytes) -> bytes:
 
 def _present(keys: Iterable[bytes], values: Iterable[bytes | None]) -> dict[bytes, bytes]:
     return {key: value for key, value in zip(keys, values, strict=True) if value is not None}
+
+
+@functools.cache
+def code_digest(package: Path) -> str:
+    """For a scope: Redis and the disk outlive an upgrade from git, which changes the code and not the version."""
+    paths = sorted(
+        path for path in package.rglob("*") if path.suffix in (".py", ".txt") and "models" not in path.parts[-3:]
+    )
+    return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()

@@ -12,7 +12,7 @@ from ritornello.alignment.collection.passages import Passage
 from ritornello.alignment.documents import read_document
 from ritornello.runtime import limits
 from ritornello.runtime.batches import attempt
-from ritornello.runtime.cache import Cache
+from ritornello.runtime.cache import Cache, code_digest
 from ritornello.runtime.errors import Code, RitornelloError, choose
 from ritornello.runtime.models import locate
 
@@ -65,7 +65,10 @@ def read_indexes(
             return None
         return built
 
-    contents, scope = [content for _, content in files], f"{index.version()} {weights.fingerprint}"
+    contents, scope = (
+        [content for _, content in files],
+        f"{code_digest(Path(__file__).parents[1])} {weights.fingerprint}",
+    )
     stored = cache.fetch("index", scope, contents, lambda missing: [build(contents[at]) for at in missing])
     indexes = [Index(name, value) for (name, _), value in zip(files, stored, strict=True) if value]
     return indexes, [

@@ -1,12 +1,10 @@
 """All that collecting needs of a source and that does not depend on the work asked for, in a form to cache."""
 
 import functools
-import hashlib
 import re
 import zlib
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
-from pathlib import Path
 
 import numpy as np
 import orjson
@@ -69,14 +67,6 @@ def build(document: Document, describing: Describing) -> bytes:
         "mentions": np.frombuffer(orjson.dumps(found), np.uint8),
     }
     return safetensors.numpy.save(arrays)
-
-
-@functools.cache
-def version() -> str:
-    """Changes with the code and the lists that an index comes from, so that no stale one is taken from a cache."""
-    here = Path(__file__).parent
-    paths = [*here.glob("*.py"), *here.glob("names/*.*"), *here.with_name("documents").glob("*.py")]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()
 
 
 def key(word: str) -> int:
