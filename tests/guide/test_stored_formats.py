@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from ritornello.gateway.exports.guides import FORMATS
+from ritornello.api import export
 from ritornello.gateway.guide.saved import open_guide
 
 
@@ -18,5 +18,5 @@ def contains(whole, part):
 def test_a_guide_in_format_1_opens_whole():
     saved = Path(__file__).with_name("saved-in-format-1.json").read_bytes()
     guide = open_guide(saved)
-    assert contains(json.loads(FORMATS["json"].write(guide))["movements"], json.loads(saved)["movements"])
-    assert b"The chorus lifts." in FORMATS["html"].write(guide)
+    assert contains(json.loads(export(guide))["movements"], json.loads(saved)["movements"])
+    assert b"The chorus lifts." in export(guide, "html")
