@@ -10,7 +10,7 @@ from typing import Protocol
 
 from ritornello.runtime.version import __version__
 
-ENTRY_OVERHEAD = 200
+ENTRY_OVERHEAD = 300
 LOOKUPS: Counter[tuple[str, str]] = Counter()
 """By kind, and by the store that answered or "miss"."""
 
@@ -38,7 +38,7 @@ class Memory:
         with self._lock:
             for key, value in values.items():
                 if key not in self._values and len(value) + ENTRY_OVERHEAD <= self._capacity:
-                    self._values[key] = value
+                    self._values[key] = memoryview(value).tobytes()  # orjson's bytes hold on to kilobytes of slack.
                     self._free -= len(value) + ENTRY_OVERHEAD
             while self._free < 0:
                 self._free += len(self._values.popitem(last=False)[1]) + ENTRY_OVERHEAD
