@@ -16,22 +16,27 @@ MOVES = {lattice.DOWN: (1, 0), lattice.RIGHT: (0, 1), lattice.DIAGONAL: (1, 1)}
 seeds = st.integers(0, 2**32 - 1).map(np.random.default_rng)
 
 
-def paths_to(i, j):
-    if (i, j) == (0, 0):
-        yield []
+def paths_to(i, j, width):
+    if i == 0:
+        yield [(0, j, lattice.ENTER if j else lattice.DIAGONAL)]
     for step, (down, right) in MOVES.items():
         if i >= down and j >= right:
-            yield from ([*path, (i, j, step)] for path in paths_to(i - down, j - right))
+            yield from ([*path, (i, j, step)] for path in paths_to(i - down, j - right, width))
+    for left in range(width if i else 0):
+        jump = [(i - 1, left, lattice.LEAVE), (i, j, lattice.ENTER)]
+        yield from (path + jump for path in paths_to(i - 1, left, width))
 
 
-@given(st.integers(1, 4), st.integers(1, 4), seeds)
+@given(st.integers(1, 3), st.integers(1, 3), seeds)
 def test_the_lattice_agrees_with_counting_every_path(height, width, rng):
-    scores = rng.normal(0, 2, (height, width, 3, 1))
+    scores = rng.normal(0, 2, (height, width, 5, 1))
     expected, total = np.zeros_like(scores), 0
-    for path in paths_to(height - 1, width - 1):
-        total += (weight := np.exp(sum(scores[step] for step in path)))
-        for step in [(0, 0, lattice.DIAGONAL), *path]:
-            expected[step] += weight
+    for last in range(width):
+        ending = [(height - 1, last, lattice.LEAVE)] if last < width - 1 else []
+        for path in paths_to(height - 1, last, width):
+            total += (weight := np.exp(sum(scores[step] for step in path + ending)))
+            for step in path + ending:
+                expected[step] += weight
     assert lattice.steps(scores) == pytest.approx(expected / total)
 
 
@@ -41,7 +46,8 @@ def test_the_gradient_through_the_lattice_is_that_of_the_loss():
     outputs = rng.normal(size=(12, rounds.OUTPUTS, 2))
 
     def loss(outputs):
-        odds, _ = rounds.vote(outputs, lesson.signals.places)
+        votes = lattice.steps(rounds.step_scores(outputs, lesson.signals.places))[:, :, rounds.INTO].sum(axis=2)
+        odds = rounds.link_odds(outputs, lesson.signals.places, votes)
         return (np.logaddexp(0, odds) - lesson.truth[..., None] * odds).sum()
 
     nudge = 1e-6 * rng.normal(size=outputs.shape)

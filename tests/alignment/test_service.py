@@ -1,5 +1,6 @@
 import itertools
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -33,6 +34,11 @@ STRANGER = [
     "Each time the song comes round it wears more trills and grace notes.",
     "A little cadenza glitters at the top of the keyboard, and the piece drifts off to sleep.",
 ]
+PIECES = [
+    [account.splitlines() for account in piece.partition("\n")[2].strip().split("\n\n")]
+    for piece in Path(__file__).with_name("pieces.txt").read_text(encoding="utf-8").split("# ")[1:]
+]
+"""Two model-written accounts of each of six pieces, which the aligner has not learnt from."""
 
 
 @pytest.fixture(scope="module")
@@ -99,6 +105,11 @@ def test_an_author_may_go_out_of_order(service):
     assert {(ref.source, ref.sentence) for ref in result.rows[-1].sentences} == {(0, 6), (1, 0)}
 
 
+def test_an_author_may_tell_the_second_half_first(service):
+    found = cells(service.align(request(NOTES, REVIEW[3:] + REVIEW[:3])))
+    assert found == {(index + 1, (index + 3) % 6) for index in range(6)}
+
+
 def test_one_sentence_may_link_to_several(service):
     both = f"{REVIEW[1][:-1]}, and then {REVIEW[2][0].lower()}{REVIEW[2][1:]}"
     assert {(2, 1), (3, 1)} <= cells(service.align(request(NOTES, [REVIEW[0], both, *REVIEW[3:]])))
@@ -109,6 +120,22 @@ def test_an_unrelated_source_gets_no_links_and_a_warning(service):
     assert not cells(result, 0, 1) | cells(result, 1, 2)
     assert len(cells(result, 0, 2)) >= 6
     assert [warning.place.file for warning in result.warnings] == ["1.txt"]
+
+
+@pytest.mark.parametrize("accounts", PIECES)
+def test_accounts_of_one_piece_in_different_words_are_linked(service, accounts):
+    assert len(service.align(request(*accounts)).links) >= 5
+
+
+def test_accounts_of_different_pieces_are_mostly_left_unlinked(service):
+    pairs = [pair for pieces in itertools.combinations(PIECES, 2) for pair in itertools.product(*pieces)]
+    assert sum(bool(service.align(request(*pair)).links) for pair in pairs) <= len(pairs) / 4
+
+
+def test_remarks_at_either_end_get_no_part(service, examples):
+    result = service.align(files(examples / "k545", "listener.md", "programme-note.md", "teacher.md"))
+    listener, note, teacher = (source.sentences for source in result.sources)
+    assert [each.part for each in (listener[1], listener[-1], note[1], note[2], teacher[-1])] == [""] * 5
 
 
 @pytest.mark.parametrize("method", ["learnt", "w2dd-pe"])

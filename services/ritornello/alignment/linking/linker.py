@@ -19,8 +19,10 @@ from ritornello.runtime.calls import checkpoint
 
 LIKELY = 0.3
 """Keeping the links above about half the F-measure gives the best F-measure."""
-UNRELATED = -0.3
+UNRELATED = -0.2
 """Log odds below which two texts get no links."""
+DOUBT = 0.25
+"""The share of a likely aside's log odds that counts against its links. The heads alone trust those too much."""
 MOST_WITNESSES = 4
 KEPT_CELLS = 100_000
 """Beyond so many cells, signals are measured again for the second round rather than kept."""
@@ -75,9 +77,15 @@ class Comparison:
             ways = [(beliefs[left, third][tile.rows], beliefs[third, right][:, tile.columns]) for third in thirds]
             yield with_context(signals, verdict, [(to.astype(np.float32), fro.astype(np.float32)) for to, fro in ways])
 
-    def signs_of_relation(self, piece: Piece, verdict: Verdict) -> np.ndarray:
-        named = relatedness.agreement(self._subjects[piece.left], self._subjects[piece.right])
-        return np.append(relatedness.signs(*self._sides(piece), verdict, self._profiler), named)[None]
+    def signs_of_relation(self, piece: Piece, signals: Signals, verdict: Verdict, commonplace: Head) -> np.ndarray:
+        left, right = self._sides(piece)
+        signs = (
+            relatedness.signs(left, right, verdict, self._profiler),
+            relatedness.particulars(left, right, commonplace),
+            relatedness.along_path(signals, verdict),
+            relatedness.agreement(self._subjects[piece.left], self._subjects[piece.right]),
+        )
+        return np.concatenate(signs)[None]
 
     def _sides(self, piece: Piece) -> tuple[Profile, Profile]:
         return self._profiles[piece.left].part(piece.tile.rows), self._profiles[piece.right].part(piece.tile.columns)
@@ -88,6 +96,7 @@ class Linker:
     profiler: Profiler
     first: Head
     second: Head
+    commonplace: Head
     relation: Head
 
     def links(self, texts: Sequence[Tagged]) -> list[Link]:
@@ -98,10 +107,11 @@ class Linker:
         family, count = list(range(len(texts))), 0
         for piece, signals in zip(comparison.pieces, comparison.second_round(self.first), strict=True):
             verdict = judge(self.second, signals)
-            related = self.relation(comparison.signs_of_relation(piece, verdict)).item() > UNRELATED
+            signs = comparison.signs_of_relation(piece, signals, verdict, self.commonplace)
+            related = self.relation(signs).item() > UNRELATED
             if related:
                 family = [family[piece.left] if head == family[piece.right] else head for head in family]
-            found.append((piece, related, _likely(piece, verdict)))
+            found.append((piece, related, _likely(piece, verdict, texts)))
             limits.LINKS.check(count := count + len(found[-1][2]))
         # Two short texts that have little in common are still related if a third is related to both.
         return [
@@ -112,8 +122,10 @@ class Linker:
         ]
 
 
-def _likely(piece: Piece, verdict: Verdict) -> list[Link]:
-    chances, (rows, columns, _) = sigmoid(verdict.odds), piece.tile
+def _likely(piece: Piece, verdict: Verdict, texts: Sequence[Tagged]) -> list[Link]:
+    rows, columns, _ = piece.tile
+    aside = np.maximum.outer(texts[piece.left].aside[rows], texts[piece.right].aside[columns])
+    chances = sigmoid(verdict.odds - DOUBT * np.maximum(aside, 0))
     return [
         Link(Ref(piece.left, rows.start + i), Ref(piece.right, columns.start + j), chances.item(i, j))
         for i, j in np.argwhere((chances > LIKELY) & piece.tile.owned()).tolist()

@@ -21,7 +21,7 @@ from ritornello.runtime.models import Manifest, locate, read_manifest
 NAME = KIND = "aligner"
 WEIGHTS_FILE = "weights.safetensors"
 TAGGER_HEADS = ("wording", "aside", "stage", "form")
-LINKER_HEADS = ("first", "second", "relation")
+LINKER_HEADS = ("first", "second", "commonplace", "relation")
 SAMPLE = "The horns announce the first theme."
 """Its embedding is kept with the model, to tell whether an encoder is the one that the model knows."""
 

@@ -1,8 +1,8 @@
 """One round of judging every pair of sentences, and what the next round learns from it.
 
 A head scores each cell twice: as a link, and as a step of a warping path. The paths vote, and a link's odds rise
-with its share of the vote. The vote has a floor, so that a strong likeness can still link out of order; and a cell
-on every path stays unlinked if its sentences are unlike, which is how asides and gaps are skipped.
+with its share of the vote. The vote has a floor, so that a strong likeness can still link off the path; and a cell
+on every path stays unlinked if its sentences are unlike, which is how asides are skipped.
 """
 
 from collections.abc import Sequence
@@ -14,7 +14,11 @@ from ritornello.alignment.head import Head, sigmoid
 from ritornello.alignment.linking import lattice
 from ritornello.alignment.linking.signals import Signals, stack
 
-LINK, CELL, STEPS, OUTPUTS = 0, 1, slice(2, 5), 5
+LINK, CELL, STEPS, OUTPUTS = 0, 1, slice(2, 7), 7
+INTO = slice(lattice.LEAVE)
+"""The steps that lead into a cell."""
+JUMP = 2.0
+"""What it costs to leave the path, and again to enter it, before the heads have their say."""
 FLOOR = 0.01
 LOG_VOTE, VOTE = 0.7, 1.0
 PLACE = 2.0
@@ -32,20 +36,21 @@ class Verdict(NamedTuple):
 
 def judge(head: Head, signals: Signals) -> Verdict:
     outputs, _ = head.forward(head.standard(signals.inputs.reshape(signals.places.size, -1)))
-    odds, steps = vote(outputs, signals.places)
-    return Verdict(odds.mean(axis=-1), steps.sum(axis=2).mean(axis=-1))
+    votes = lattice.steps(step_scores(outputs, signals.places))[:, :, INTO].sum(axis=2)
+    odds = link_odds(outputs, signals.places, votes)
+    return Verdict(odds.mean(axis=-1), votes.mean(axis=-1))
 
 
-def vote(outputs: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The log odds of each link by row, column and member, and the share of each step."""
-    steps = lattice.steps(step_scores(outputs, places))
-    votes = steps.sum(axis=2)
+def link_odds(outputs: np.ndarray, places: np.ndarray, votes: np.ndarray) -> np.ndarray:
+    """The log odds of each link, by row, column and member."""
     alone = outputs[:, LINK].reshape(votes.shape) + PLACE * places[..., None]
-    return alone + LOG_VOTE * np.log(votes + FLOOR) + VOTE * votes, steps
+    return alone + LOG_VOTE * np.log(votes + FLOOR) + VOTE * votes
 
 
 def step_scores(outputs: np.ndarray, places: np.ndarray) -> np.ndarray:
-    scores = outputs[:, STEPS] + outputs[:, CELL, None] + PLACE * places.reshape(-1, 1, 1)
+    scores = outputs[:, STEPS].copy()
+    scores[:, INTO] += outputs[:, CELL, None] + PLACE * places.reshape(-1, 1, 1)
+    scores[:, lattice.ENTER :] -= JUMP
     return scores.reshape(*places.shape, *scores.shape[1:])
 
 

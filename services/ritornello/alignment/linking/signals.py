@@ -18,6 +18,8 @@ LONGEST = 50
 """Lengths beyond those of the training passages count as this."""
 FACTS = slice(GROUPS.index("family"))
 STEMS = GROUPS.index("stem")
+CENTRED = slice(6, 11)
+"""The signals that tell how much more alike two sentences are than the rest of their row and column."""
 
 
 class Signals(NamedTuple):

@@ -9,7 +9,7 @@ import numpy as np
 
 from ritornello.alignment import options, parts, tagger
 from ritornello.alignment.embeddings.vectors import WordVectors
-from ritornello.alignment.evaluation.movements import Movement, unrelated
+from ritornello.alignment.evaluation.movements import Movement
 from ritornello.alignment.findings import Text
 from ritornello.alignment.head import Head, sigmoid
 from ritornello.alignment.language import cues
@@ -21,23 +21,23 @@ from ritornello.alignment.linking.rounds import judge
 from ritornello.alignment.linking.signals import Signals
 from ritornello.alignment.methods import Models
 from ritornello.alignment.tagger import Tagged
-from ritornello.alignment.training.fitting import Lesson, Recipe, fit_round, fit_rows
-from ritornello.alignment.training.views import REMARKS, framed, linked_pairs, views
+from ritornello.alignment.training.fitting import Lesson, Recipe, fit_axes, fit_round, fit_rows
+from ritornello.alignment.training.views import ACCOUNTS, REMARKS, STRANGERS, framed, kin_and_strangers, views
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.models import Manifest, write_manifest
 
 RECIPES = {
     "wording": Recipe(decay=0.006),
     "aside": Recipe(decay=0.001, rate=0.1),
-    "stage": Recipe(decay=0.008, members=4, units=8, noise=0.6),
+    "stage": Recipe(decay=0.02, members=4, units=8, noise=0.3),
     "form": Recipe(decay=0.015),
     "first": Recipe(decay=0.003, members=3, units=16, noise=0.3, steps=400, rate=0.02),
     "second": Recipe(decay=0.003, members=4, units=16, noise=0.3, steps=400, rate=0.02),
-    "relation": Recipe(decay=0.003, rate=0.05),
+    "relation": Recipe(decay=0.015, rate=0.05),
 }
 FOLDS = 5
-STRANGERS = 3
-"""How many unrelated pairs are made for each movement."""
+COMMONPLACES = 16
+"""How many principal components of the embeddings tell of style and subject matter rather than of the piece."""
 ADAPTING = 10
 """How many times more firmly the weights are held when they start from a trained model."""
 
@@ -87,7 +87,8 @@ class Training:
     def __post_init__(self) -> None:
         self._read = functools.cache(read)
         self._labelled = [movement for movement in self.movements if any(movement.parts)]
-        works = list(dict.fromkeys(movement.work for movement in self.movements))
+        self._accounts = [] if self.start else ACCOUNTS
+        works = list(dict.fromkeys(movement.work for movement in (*self.movements, *self._accounts)))
         self._folds = {work: index % FOLDS for index, work in enumerate(works)}
         self._held_out = {fold: self._fit_wording(fold) for fold in set(self._folds.values())}
         self.heads["wording"] = self._fit_wording(None)
@@ -108,29 +109,28 @@ class Training:
         first = fit(f"{method}.first", Comparison.first_round)
         second = fit(f"{method}.second", lambda comparison: comparison.second_round(first))
 
+        commonplace = self.heads[f"{method}.commonplace"] = self._fit_commonplace(method, profiler, None)
         relation = self.heads[f"{method}.relation"] = self.fit_relation(method, profiler, first, second)
-        return Linker(profiler, first, second, relation)
+        return Linker(profiler, first, second, commonplace, relation)
 
     def fit_relation(self, method: str, profiler: Profiler, first: Head, second: Head) -> Head:
-        """Short extracts say little either way. Fewer strangers are made of them, for the benefit of the doubt."""
-        whole = [pair for movement in self.movements for pair in linked_pairs(movement)]
-        extracts = [pair for movement in self.movements for pair in movement.matched()]
-        strangers = [
-            *unrelated(extracts),
-            *(pair for step in range(1, STRANGERS + 1) for pair in unrelated(whole, step)),
-        ]
+        """Each fold's pairs are seen through commonplaces that were found without them, as new texts will be."""
         rows, labels = [], []
-        for index, pair in enumerate(whole + extracts + strangers if strangers else []):
-            case = pair if index % 4 else framed(pair, self._remarks(pair), self.rng)
-            comparison = Comparison(self._tag(case), profiler)
-            for piece, signals in zip(comparison.pieces, comparison.second_round(first), strict=True):
-                copies = STRANGERS if case.links else 1
-                rows += [comparison.signs_of_relation(piece, judge(second, signals))] * copies
-                labels += [bool(case.links)] * copies
+        for fold in range(FOLDS):
+            commonplace = self._fit_commonplace(method, profiler, fold)
+            movements, accounts = (
+                [each for each in kind if self._folds[each.work] == fold] for kind in (self.movements, self._accounts)
+            )
+            for index, (pair, related) in enumerate(kin_and_strangers(movements, accounts, self.rng)):
+                comparison = Comparison(self._tag(pair if index % 5 else self._framed(pair)), profiler)
+                for piece, signals in zip(comparison.pieces, comparison.second_round(first), strict=True):
+                    copies = STRANGERS if related else 1
+                    rows += [comparison.signs_of_relation(piece, signals, judge(second, signals), commonplace)] * copies
+                    labels += [related] * copies
         return self._fit(f"{method}.relation", rows, labels)
 
     def fit_tagger(self, linker: Linker) -> None:
-        movements = [*self._labelled, *(framed(each, self._remarks(each), self.rng) for each in self._labelled[::2])]
+        movements = [*self._labelled, *map(self._framed, self._labelled[::2])]
         tagged = list(map(self._tag, movements))
         forms = [tagger.form_inputs(texts) for texts in tagged]
         sonata = [any(part in parts.SONATA[1:4] for text in each.parts for part in text or ()) for each in movements]
@@ -153,6 +153,9 @@ class Training:
         """Those that the head which tags this work has not seen."""
         return REMARKS[self._folds[movement.work] :: FOLDS]
 
+    def _framed(self, movement: Movement) -> Movement:
+        return framed(movement, self._remarks(movement), self.rng)
+
     def _text(self, sentences: list[str]) -> Text:
         return list(map(self._read, sentences))
 
@@ -169,6 +172,14 @@ class Training:
         text = self._text([sentence for sentence, _ in asides])
         inputs = tagger.wording_inputs(text, cues.count([each.cues for each in text]), self.vectors)
         return self._fit("wording", [inputs], [aside for _, aside in asides])
+
+    def _fit_commonplace(self, method: str, profiler: Profiler, without: int | None) -> Head:
+        """The accounts are few, and count thrice."""
+        if start := self.start.get(f"{method}.commonplace"):
+            return start
+        movements = [each for each in (*self.movements, *self._accounts * 3) if self._folds[each.work] != without]
+        texts = [text for movement in movements for text in self._tag(movement)]
+        return fit_axes(np.vstack([profiler.profile(text).embeddings for text in texts]), COMMONPLACES)
 
     def _fit(self, name: str, rows: Sequence[np.ndarray], labels: Sequence[int], outputs: int = 1) -> Head:
         start = self.start.get(name)

@@ -15,7 +15,7 @@ Slope = Callable[[np.ndarray], np.ndarray]
 Batch = Callable[[np.random.Generator], tuple[np.ndarray, Slope]]
 
 ROWS_A_BATCH = 512
-PAIRS_A_BATCH = 16
+PAIRS_A_BATCH = 32
 USUAL_CELLS = 150
 
 
@@ -65,22 +65,32 @@ def fit_round(lessons: Sequence[Lesson], recipe: Recipe, rng: np.random.Generato
     return _descend(head, batch, recipe, rng, anchored=start is not None)
 
 
+def fit_axes(inputs: np.ndarray, count: int) -> Head:
+    """A head whose outputs are the first principal components."""
+    _, axes = np.linalg.eigh(np.cov(inputs.T))
+    arrays = inputs.mean(axis=0), np.ones(len(axes)), axes[:, -count:], np.zeros(count), np.zeros((1, 0, count))
+    return Head(*(np.ascontiguousarray(array, dtype=np.float32) for array in arrays))
+
+
 def round_slope(outputs: np.ndarray, lesson: Lesson) -> np.ndarray:
     """The gradient of the links' cross-entropy.
 
     The shares of the steps are the gradient of one function of their scores, so their Jacobian is symmetric, and the
     way back through the lattice is the change in the shares when the scores are nudged (Domke's perturbation method).
     """
-    precise, places = outputs.astype(np.float64), lesson.signals.places
-    odds, steps = rounds.vote(precise, places)
-    errors = lesson.weight * (sigmoid(odds) - lesson.truth[..., None])
-    by_vote = errors * (rounds.LOG_VOTE / (steps.sum(axis=2) + rounds.FLOOR) + rounds.VOTE)
+    places = lesson.signals.places
+    scores = rounds.step_scores(outputs.astype(np.float64), places)
+    steps = lattice.steps(scores)
+    votes = steps[:, :, rounds.INTO].sum(axis=2)
+    errors = lesson.weight * (sigmoid(rounds.link_odds(outputs, places, votes)) - lesson.truth[..., None])
+    by_vote = errors * (rounds.LOG_VOTE / (votes + rounds.FLOOR) + rounds.VOTE)
     nudge = 1e-6
-    by_step = (lattice.steps(rounds.step_scores(precise, places) + nudge * by_vote[:, :, None]) - steps) / nudge
+    scores[:, :, rounds.INTO] += nudge * by_vote[:, :, None]
+    by_step = (lattice.steps(scores) - steps).reshape(len(outputs), *steps.shape[2:]) / nudge
     slope = np.empty_like(outputs)
     slope[:, rounds.LINK] = errors.reshape(len(slope), -1)
-    slope[:, rounds.STEPS] = by_step.reshape(len(slope), 3, -1)
-    slope[:, rounds.CELL] = slope[:, rounds.STEPS].sum(axis=1)
+    slope[:, rounds.STEPS] = by_step
+    slope[:, rounds.CELL] = by_step[:, rounds.INTO].sum(axis=1)
     return slope
 
 

@@ -1,6 +1,7 @@
 """More ways to see a labelled movement, for the texts that users bring and the labelled passages lack."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,19 @@ from ritornello.alignment.evaluation.movements import Movement
 
 REMARKS = Path(__file__).with_name("remarks.txt").read_text(encoding="utf-8").splitlines()
 """Model-written asides in today's English: history, opinion and advice."""
-MATCHED = 1.5
+ACCOUNTS = [
+    Movement(piece, [re.split(r"(?<=\.) ", line) for line in piece.splitlines()], frozenset(), [None, None])
+    for piece in Path(__file__).with_name("accounts.txt").read_text(encoding="utf-8").split("\n\n")
+]
+"""Model-written accounts in today's English, two of each piece, without links or asides."""
+MATCHED = 2
 """The weight of a pair without its asides, which has few cells."""
-ALTERED = 0.4
+SHORTEST_ALTERED = 5
 FRAMED = 0.5
+STRANGERS = 3
+"""How many unrelated pairs are made for each related one."""
+
+Alteration = Callable[[list[int], np.random.Generator], list[int]]
 
 
 def views(movement: Movement, remarks: Sequence[str], rng: np.random.Generator) -> Iterator[tuple[Movement, float]]:
@@ -23,11 +33,8 @@ def views(movement: Movement, remarks: Sequence[str], rng: np.random.Generator) 
         if rng.random() < FRAMED:
             yield framed(pair, remarks, rng), 1
     for pair in linked_pairs(movement):
-        ours, theirs = (list(range(len(text))) for text in pair.texts)
-        if len(theirs) >= 6 and rng.random() < ALTERED:
-            cut = int(rng.integers(len(theirs) // 3, 2 * len(theirs) // 3))
-            altered = (theirs[:cut], theirs[cut:], theirs[cut:] + theirs[:cut])[rng.integers(3)]
-            yield pair.only({0: ours, 1: altered}), 1
+        for alter in (_cropped, _reordered):
+            yield from ((each, 1) for each in _altered(pair, alter, rng))
 
 
 def framed(movement: Movement, remarks: Sequence[str], rng: np.random.Generator) -> Movement:
@@ -44,6 +51,50 @@ def framed(movement: Movement, remarks: Sequence[str], rng: np.random.Generator)
     )
 
 
+def kin_and_strangers(
+    movements: Sequence[Movement], accounts: list[Movement], rng: np.random.Generator
+) -> Iterator[tuple[Movement, bool]]:
+    """Pairs of texts, and whether they are about the same music.
+
+    Short extracts say little either way. Fewer strangers are made of them, for the benefit of the doubt.
+    """
+    whole = [pair for movement in movements for pair in linked_pairs(movement)]
+    extracts = [pair for movement in movements for pair in movement.matched()]
+    crops = [crop for pair in whole[::2] for crop in _altered(pair, _cropped, rng)]
+    for pairs, strangers in ((whole, STRANGERS), (extracts, 1), (crops, 2), (2 * accounts, 2 * STRANGERS)):
+        for pair in pairs:
+            others = [text for other in pairs if other.work != pair.work for text in other.texts]
+            if others:
+                yield pair, True
+            for index in rng.permutation(len(others))[:strangers].tolist():
+                yield pair._replace(texts=[pair.texts[rng.integers(2)], others[index]], links=frozenset()), False
+
+
 def linked_pairs(movement: Movement) -> Iterator[Movement]:
     for sources in sorted({link[::2] for link in movement.links}):
         yield movement.only({source: range(len(movement.texts[source])) for source in sources})
+
+
+def _altered(pair: Movement, alter: Alteration, rng: np.random.Generator) -> Iterator[Movement]:
+    """With one of the texts altered, if it is long enough and a link is left."""
+    kept = {source: list(range(len(text))) for source, text in enumerate(pair.texts)}
+    source = int(rng.integers(2))
+    if len(kept[source]) >= SHORTEST_ALTERED:
+        kept[source] = alter(kept[source], rng)
+        if (altered := pair.only(kept)).links:
+            yield altered
+
+
+def _cropped(sentences: list[int], rng: np.random.Generator) -> list[int]:
+    """The beginning, the end or a stretch from anywhere."""
+    size = int(rng.integers(2, 2 * len(sentences) // 3 + 1))
+    start = rng.choice([0, len(sentences) - size, *rng.integers(len(sentences) - size, size=2)])
+    return sentences[start : start + size]
+
+
+def _reordered(sentences: list[int], rng: np.random.Generator) -> list[int]:
+    """With two neighbouring stretches swapped, which half the time make up the whole."""
+    start, cut, end = np.sort(rng.choice(len(sentences) + 1, 3, replace=False)).tolist()
+    if rng.random() < 0.5:
+        start, end = 0, len(sentences)
+    return sentences[:start] + sentences[cut:end] + sentences[start:cut] + sentences[end:]
