@@ -15,6 +15,8 @@ from ritornello.runtime.calls import checkpoint
 
 Account = list[Ref]
 """The sentences of one source about one movement."""
+WITNESSES = 2
+"""The accounts of each movement that a text is tried against. With all, the work grew as the cube of the sources."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,8 @@ def align(sources: Sequence[Sequence[Sentence]], method: Method) -> Aligned:
         """The movement of the other texts that this one is most strongly linked to, or 0 for none."""
         pulls = {0: 0.0}
         for number, others in sorted(numbered.items()):
-            accounts = [*others, account]
+            fullest = sorted(others, key=lambda other: (len(other), [reading(ref).text for ref in other]))[-WITNESSES:]
+            accounts = [*fullest, account]
             links = find(accounts).links
             pulls[number] = _pull(accounts.index(account), links)
         return max(pulls, key=pulls.__getitem__)

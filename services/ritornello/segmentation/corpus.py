@@ -1,12 +1,11 @@
 """Annotated pieces to learn from or to score on: JSON rows, saved results and guides, and folders of chord files."""
 
-import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ritornello.runtime.errors import Notice, Place, RitornelloError
-from ritornello.runtime.text import decode
+from ritornello.runtime.records import read_records
 from ritornello.segmentation.chart import SONATA_LABELS, SONG_LABELS, TERNARY_LABELS, Chart, Section
 from ritornello.segmentation.charts import chart_from_rows, read_charts
 from ritornello.segmentation.charts.annotated import annotated_files
@@ -60,25 +59,15 @@ def repairs(pieces: Iterable[Piece]) -> list[Notice]:
     return [notice._replace(place=notice.place._replace(file=name)) for name, notice in notices]
 
 
-def _saved(file: Path) -> Iterator[Piece]:
-    """One JSON object or an object a line, each a song, a result of `segment`, or a guide with its movements."""
-    text, position, line = decode(file.read_bytes()).rstrip(), 0, 1
-    while position < len(text):
-        start = next(at for at in range(position, len(text)) if not text[at].isspace())
-        line += text.count("\n", position, start)
-        try:
-            saved, position = json.JSONDecoder().raw_decode(text, start)
-            for record in saved if isinstance(saved, list) else [saved]:
-                songs = [movement.get("segmentation") or {} for movement in record.get("movements", [])] or [record]
-                yield from (_piece(song, file.stem) for song in songs if "chords" in song)
-        except RitornelloError as error:
-            raise RitornelloError(error.message, error.code, Place(str(file), line)) from None
-        except json.JSONDecodeError as error:
-            raise RitornelloError(f"not valid JSON: {error.msg}", place=Place(str(file), error.lineno)) from None
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            wanted = "JSON with `chords` as [start, end, label] and `sections` as [start, end, label, letter]"
-            raise RitornelloError(f"expected {wanted}", place=Place(str(file), line)) from None
-        line += text.count("\n", start, position)
+def _saved(file: Path) -> list[Piece]:
+    """Each record is a song, a result of `segment`, or a guide with its movements."""
+
+    def pieces(record: dict[str, Any], line: int) -> Iterator[Piece]:
+        songs = [movement.get("segmentation") or {} for movement in record.get("movements", [])] or [record]
+        return (_piece(song, file.stem) for song in songs if "chords" in song)
+
+    wanted = "JSON with `chords` as [start, end, label] and `sections` as [start, end, label, letter]"
+    return read_records(file, pieces, wanted)
 
 
 def folded(name: str) -> str:

@@ -1,8 +1,6 @@
 """Labelled movements: JSON rows, saved guides, or results of `ritornello align --format json`."""
 
 import itertools
-import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,10 +8,9 @@ from typing import Any, NamedTuple
 from ritornello.alignment import parts
 from ritornello.runtime import limits
 from ritornello.runtime.errors import Place, RitornelloError
-from ritornello.runtime.text import decode
+from ritornello.runtime.records import read_records
 
 WANTED = "JSON with `passages`, each with its `sentences`, and `links` as [passage, sentence, passage, sentence]"
-_VALUE = re.compile(r"[^\s\ufeff]")
 
 Cell = tuple[int, int, int, int]
 """A source and its sentence, then a later source and its sentence."""
@@ -69,33 +66,11 @@ def read_movements(paths: Sequence[Path], split: str) -> list[Movement]:
 
 
 def _read(file: Path) -> list[Movement]:
-    """One JSON value, or one on each line."""
-    movements: list[Movement] = []
-    line, start, end = 1, 0, 0
-    try:
-        text = decode(content) if (content := file.read_bytes()) else ""
-        while value := _VALUE.search(text, end):
-            line += text.count("\n", start, start := value.start())
-            saved, end = json.JSONDecoder().raw_decode(text, start)
-            found = (_movement(record, f"{file}:{line}") for record in _records(saved))
-            movements += [movement for movement in found if movement.texts]
-    except RitornelloError as error:
-        raise RitornelloError(error.message, error.code, Place(str(file), line)) from None
-    except OSError as error:
-        raise RitornelloError((error.strerror or "cannot be read").lower(), place=Place(str(file))) from None
-    except json.JSONDecodeError as error:
-        raise RitornelloError(f"not valid JSON: {error.msg.lower()}", place=Place(str(file), error.lineno)) from None
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        raise RitornelloError(f"expected {WANTED}", place=Place(str(file), line)) from None
-    return movements
+    def movements(record: dict[str, Any], line: int) -> Iterator[Movement]:
+        guided = [each["alignment"] for each in record.get("movements", []) if each.get("alignment")]
+        return (_movement(alignment, f"{file}:{line}") for alignment in (guided if "movements" in record else [record]))
 
-
-def _records(saved: Any) -> Iterator[dict[str, Any]]:
-    for record in saved if isinstance(saved, list) else [saved]:
-        if "movements" in record:
-            yield from (movement["alignment"] for movement in record["movements"] if movement.get("alignment"))
-        else:
-            yield record
+    return [movement for movement in read_records(file, movements, WANTED) if movement.texts]
 
 
 def _movement(record: dict[str, Any], name: str) -> Movement:
