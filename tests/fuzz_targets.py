@@ -72,8 +72,7 @@ def check_segments(content, **options):
     found = [result.segmentation for result in results if result.HasField("segmentation")]
     for segmentation in found:
         json_form.to_json(segmentation)
-        if segmentation.sections or not options.get("use_headings"):
-            check_tiling(segmentation.sections, segmentation.chords)
+        check_tiling(segmentation.sections, segmentation.chords)
     return found
 
 

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from ritornello.segmentation.methods import SHIPPED
+
 SONG = "C G Am F " * 8
 
 
@@ -115,3 +117,27 @@ def test_a_command_loads_only_what_it_needs(arguments, unwanted):
     script = "import atexit, sys, ritornello.cli.main as m; atexit.register(lambda: print(*sys.modules)); m.main()"
     output = subprocess.check_output([sys.executable, "-c", script, *arguments], input=SONG, text=True)
     assert not set(output.splitlines()[-1].split()) & (unwanted | {"torch", "gensim", "grpc", "scipy", "starlette"})
+
+
+def test_a_chart_with_no_headings_to_use_is_segmented(cli, tmp_path):
+    (tmp_path / "headed").write_text("[Verse]\nC G\n[Chorus]\nF C\n")
+    results = lines(cli("segment", "-", tmp_path / "headed", "--use-headings", "--format", "json", input=SONG))
+    assert [(result["method"], result["sections"][-1]["end"]) for result in results] == [
+        ("default", 32),
+        ("headings", 4),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        (["--piece", 10**11], "whole number"),
+        (["--piece", 2], "no piece 2"),
+        (["-o", "form.pdf"], "no format ends in .pdf"),
+        (["--model", "."], "no folder of models"),
+        (["--model", SHIPPED / "default"], "the folder above it"),
+    ],
+)
+def test_an_option_that_cannot_be_followed_is_refused(cli, tmp_path, options, said):
+    run = cli("segment", "-", *options, input=SONG, cwd=tmp_path)
+    assert (run.returncode in (1, 2), run.stdout, said in run.stderr) == (True, "", True)

@@ -19,7 +19,7 @@ DOCS = Path(__file__).parents[2] / "docs"
         ("OPEN", "maybe"),
         ("API_KEYS", "short"),
         ("API_KEYS", ","),
-        ("MODELS", "no/such/folder"),
+        ("TLS_CA", "no/such/file"),
         ("API_KYES", "a-misspelt-name-of-a-setting"),
         ("TLS_CERTIFICATE", __file__),
         ("LOG_LEVEL", "loud"),

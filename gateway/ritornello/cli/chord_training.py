@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ritornello.cli import terminal, training
+from ritornello.cli.arguments import whole
 from ritornello.runtime import messages
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("songs", nargs="+", type=Path, metavar="SONGS", help="files or folders")
-    parser.add_argument("--epochs", type=training.whole, default=0, metavar="N", help="passes over the songs")
+    parser.add_argument("--epochs", type=whole, default=0, metavar="N", help="passes over the songs")
     training.add_options(parser)
 
 

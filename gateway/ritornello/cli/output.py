@@ -32,7 +32,9 @@ class Output:
     ) -> None:
         """`own` are the command's formats, beside those that every result of that kind has."""
         self._path = "" if options.output == files.STDIN else options.output or ""
-        self._name, self._format = _choose(options.format, Path(self._path).suffix.lower(), kind, own)
+        self._is_folder = bool(self._path) and (Path(self._path).is_dir() or self._path.endswith(("/", os.sep)))
+        suffix = "" if self._is_folder else Path(self._path).suffix.lower()
+        self._name, self._format = _choose(options.format, suffix, kind, own)
         self._origins, self._inputs = inputs, files.Inputs(inputs)
         self._tries: Counter[Path] = Counter()
         self._written: set[Path] = set()
@@ -44,7 +46,7 @@ class Output:
         """`origin` is the input's name, and `several` says that this is not the only result."""
         data, folder = self._format.write(result), Path(self._path)
         needs_folder = several and self._name not in JOINABLE
-        if self._path and (folder.is_dir() or self._path.endswith(("/", os.sep)) or (several and not folder.suffix)):
+        if self._is_folder or (self._path and several and not folder.suffix):
             files.write(data, self._file_in(folder, Path(origin)))
         elif needs_folder:
             message = f"a {self._name} file holds one result; give -o FOLDER for a file each"
@@ -91,6 +93,10 @@ def _choose(
     if name not in formats and (name or suffix):  # The other exports are imported only if they may be wanted.
         formats |= exports.formats_of(kind)
     if not name and suffix:
-        name = "json" if suffix == ".jsonl" else next((key for key in formats if formats[key].suffix == suffix), TABLE)
+        name = "json" if suffix == ".jsonl" else next((key for key in formats if formats[key].suffix == suffix), None)
+        if not name:
+            raise RitornelloError(
+                f"no format ends in {suffix}; give --format: {', '.join(formats)}", Code.INVALID_OPTION
+            )
     name = choose("format", name or TABLE, formats)
     return name, formats[name]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ritornello.cli.arguments import whole
 from ritornello.runtime.errors import Code, Place, RitornelloError
 
 
@@ -28,12 +29,6 @@ def add_options(parser: argparse.ArgumentParser, *, seeded: bool = True) -> None
     )
     if seeded:
         parser.add_argument("--seed", type=whole, default=0, metavar="N")
-
-
-def whole(text: str) -> int:
-    if not text.isdecimal() or int(text) >= 2**32:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to {2**32 - 1}")
-    return int(text)
 
 
 def begin(options: argparse.Namespace, command: str, inputs: Sequence[Path], more: Sequence[object] = ()) -> Provenance:

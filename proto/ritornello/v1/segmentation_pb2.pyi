@@ -38,7 +38,7 @@ class SegmentRequest(_message.Message):
     unit: _builtins.str
     """What a bare number in the input means: "seconds" (the default), "beats" or "quarters"."""
     use_headings: _builtins.bool
-    """Take the sections from the headings that the chart already has."""
+    """Take the sections from the headings of a chart that has any. Its result then has the method "headings"."""
     roman: _builtins.bool
     """Give each chord its Roman numeral."""
     piece: _builtins.int

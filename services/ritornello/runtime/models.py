@@ -52,6 +52,17 @@ def read_manifest(folder: Path, kind: str) -> Manifest:
     return manifest
 
 
+def folder_of_models(path: str | Path) -> Path:
+    """A folder with no model in it would quietly leave the shipped ones in use."""
+    folder = Path(path)
+    if not any(folder.glob(f"*/{MANIFEST}")):
+        advice = (
+            "the folder above it" if (folder / MANIFEST).exists() else "the folder that `ritornello train -o` named"
+        )
+        raise RitornelloError(f"this is no folder of models; give {advice}", Code.MODEL_MISSING, Place(str(path)))
+    return folder
+
+
 def locate(name: str, shipped: Path, chosen: Path | None) -> Path:
     """Where the model `name` is: in the user's folder of models if that has it, otherwise among the shipped ones."""
     return chosen / name if chosen and (chosen / name).is_dir() else shipped / name

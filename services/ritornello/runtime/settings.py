@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ritornello.runtime.errors import Code, RitornelloError
+from ritornello.runtime.models import folder_of_models
 
 PREFIX = "RITORNELLO_"
 SHORTEST_KEY = 16
@@ -69,7 +70,7 @@ class Settings:
     torchserve_methods: tuple[str, ...] = _setting((), _list)
     require_gpu: bool = _setting(False, _flag)
 
-    models: Path | None = _setting(None, _existing)
+    models: Path | None = _setting(None, folder_of_models)
     encoder: str = _setting("")
 
     cache_mb: int | None = _setting(None, _number(int, 0, 65536))

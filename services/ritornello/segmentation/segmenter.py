@@ -15,7 +15,7 @@ from ritornello.segmentation.chart import Chart, Section
 from ritornello.segmentation.charts import chart_from_rows
 
 HEADINGS = "headings"
-METHODS = {"song": (*methods.METHODS, HEADINGS), "classical": (methods.DEFAULT, HEADINGS)}
+METHODS = {"song": methods.METHODS, "classical": (methods.DEFAULT,)}
 PROBE = ["C", "G", "Am", "F", "C", "G", "F", "C"]
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ritornello.runtime import limits, messages
 from ritornello.runtime.batches import attempt
 from ritornello.runtime.cache import Cache
-from ritornello.runtime.errors import Notice, RitornelloError, choose
+from ritornello.runtime.errors import Code, Notice, RitornelloError, choose
 from ritornello.runtime.settings import Settings
 from ritornello.segmentation import charts, results
 from ritornello.segmentation.chart import Chart, Section
@@ -96,11 +96,15 @@ def _in_groups(requests: Sequence[pb.SegmentRequest]) -> Iterator[list[Piece]]:
 
 def _pieces(index: int, request: pb.SegmentRequest) -> list[Piece]:
     piece = functools.partial(Piece, index, request)
-    way = attempt(choose_way, request.style, HEADINGS if request.use_headings else request.method)
+    way = attempt(choose_way, request.style, request.method)
     if isinstance(way, RitornelloError):
         return [piece(None, way)]
     read = attempt(_read, request)
-    return [piece(way, chart) for chart in ([read] if isinstance(read, RitornelloError) else read)]
+    headed = way._replace(method=HEADINGS) if request.use_headings else way
+    return [
+        piece(headed if isinstance(chart, Chart) and chart.headings else way, chart)
+        for chart in ([read] if isinstance(read, RitornelloError) else read)
+    ]
 
 
 def _read(request: pb.SegmentRequest) -> list[Chart | RitornelloError]:
@@ -112,5 +116,5 @@ def _read(request: pb.SegmentRequest) -> list[Chart | RitornelloError]:
         return [charts.chart_from_rows([(chord.start, chord.end, chord.label) for chord in request.chords], unit)]
     pieces = charts.read_charts(messages.content(request.file), unit)
     if not 0 <= request.piece <= len(pieces):
-        raise RitornelloError(f"there is no piece {request.piece}; choose from 1 to {len(pieces)}")
+        raise RitornelloError(f"there is no piece {request.piece}; choose from 1 to {len(pieces)}", Code.NOT_FOUND)
     return [pieces[request.piece - 1]] if request.piece else pieces

@@ -7,6 +7,7 @@ RomanText and MIDI, whatever the file is called.
 import argparse
 
 from ritornello.cli import connection, files, output
+from ritornello.cli.arguments import whole
 from ritornello.cli.batches import Batches
 from ritornello.cli.views import sections
 from ritornello.gateway.exports import Format
@@ -24,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--unit", choices=["seconds", "beats", "quarters"], help="of bare numbers (default: seconds)")
     parser.add_argument("--roman", action="store_true", help="add Roman numerals")
     parser.add_argument("--use-headings", action="store_true", help="keep the sections that the chart already marks")
-    parser.add_argument("--piece", type=int, metavar="N", help="only that piece of a collection")
+    parser.add_argument("--piece", type=whole, metavar="N", help="only that piece of a collection")
     output.add_options(
         parser, "lab, chord-lab, jams, csv, audacity, svg, png, svg-matrix, png-matrix, chart (yours, with headings)"
     )

@@ -1,11 +1,10 @@
 """Makes the client that the settings ask for. Imports are late, so that a process loads only what it uses."""
 
-from pathlib import Path
 from typing import Any, cast
 
 from ritornello.gateway.clients import AlignmentClient, GatewayClient, SegmentationClient
 from ritornello.gateway.gateway import Gateway
-from ritornello.runtime.errors import Code, Place, RitornelloError
+from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.settings import Settings, load
 from ritornello.runtime.stores import open_cache
 
@@ -14,8 +13,6 @@ SEGMENTATION_CACHE_MB, ALIGNMENT_CACHE_MB = 16, 128
 
 def connect(server: str | None, api_key: str | None, model: object, *, at_terminal: bool = False) -> GatewayClient:
     """A running gateway, or one in this process. What is not given is read from the environment."""
-    if model and not Path(str(model)).is_dir():
-        raise RitornelloError("no such folder of models", Code.MODEL_MISSING, Place(str(model)))
     settings = load({"server": server, "api_key": api_key, "models": model})
     if settings.server and model:
         raise RitornelloError("a server uses its own models; give a server or a model, not both", Code.INVALID_OPTION)

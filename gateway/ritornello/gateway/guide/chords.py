@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ritornello.gateway.guide.services import OUTAGES, Services
+from ritornello.gateway.guide.services import Services
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.v1.guide_pb2 import Guide, GuideRequest, Movement
 from ritornello.v1.segmentation_pb2 import Segmentation, SegmentRequest
@@ -11,14 +11,9 @@ from ritornello.v1.segmentation_pb2 import Segmentation, SegmentRequest
 def segment(request: GuideRequest, style: str, gateway: Services, piece: int = 0) -> Segmentation:
     """A song's chart that names its own sections is believed."""
     ask = partial(SegmentRequest, file=request.chords, style=style, unit=request.unit, piece=piece)
-    try:
-        headed = gateway.segment(ask(use_headings=True)) if style == "song" else Segmentation()
-    except RitornelloError as error:
-        if error.code in OUTAGES:
-            raise
-        headed = Segmentation()
-    named = {section.label for section in headed.sections} - {"other"}
-    return headed if len(named) > 1 else gateway.segment(ask())
+    found = gateway.segment(ask(use_headings=style == "song"))
+    named = {section.label for section in found.sections} - {"other"}
+    return found if found.method != "headings" or len(named) > 1 else gateway.segment(ask())
 
 
 def add_chords(guide: Guide, first: Segmentation, request: GuideRequest, gateway: Services) -> None:
@@ -32,7 +27,7 @@ def add_chords(guide: Guide, first: Segmentation, request: GuideRequest, gateway
             try:
                 piece = segment(request, first.style, gateway, request.movement or movement.number)
             except RitornelloError as error:
-                if error.code != Code.INVALID_OPTION or movement is wanted[0]:
+                if error.code != Code.NOT_FOUND or movement is wanted[0]:
                     raise
                 break  # The file has fewer movements than the prose.
             movement.segmentation.CopyFrom(piece)

@@ -9,6 +9,7 @@ from pathlib import Path
 from ritornello.cli import chord_training, terminal
 from ritornello.cli.views.scores import rendered
 from ritornello.runtime.errors import Code, RitornelloError
+from ritornello.runtime.models import folder_of_models
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,17 +39,12 @@ def run(options: argparse.Namespace) -> None:
 
     if options.style == "classical" and options.method not in ("", methods.DEFAULT):
         raise RitornelloError("--method is for songs; the classical style has one method", Code.INVALID_OPTION)
-    if options.model and not options.model.is_dir():
-        raise RitornelloError(f"no folder of models at {options.model}", Code.MODEL_MISSING)
+    models = options.model and folder_of_models(options.model)
     pieces = [viewed(piece, options.view) for piece in in_split(chord_training.read(options.pieces), options.split)]
     if options.estimates:
         found = iter(read_estimates(options.estimates, pieces))
     else:
-        method = (
-            classical.load(options.model)
-            if options.style == "classical"
-            else methods.load(options.method, options.model)
-        )
+        method = classical.load(models) if options.style == "classical" else methods.load(options.method, models)
         found = (method.segment([piece.chart])[0] for piece in pieces)
     scores = score(terminal.progress(zip(pieces, found, strict=True), len(pieces), "scoring"), options.name)
     print(rendered(scores, options.format, "sections"))

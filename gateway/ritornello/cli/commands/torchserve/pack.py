@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from ritornello.cli import files
+from ritornello.runtime.models import folder_of_models
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,4 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from ritornello.segmentation.torchserve.archive import pack
 
-    files.write(pack(options.method, options.model), options.output or f"{options.method}.mar")
+    files.write(
+        pack(options.method, options.model and folder_of_models(options.model)),
+        options.output or f"{options.method}.mar",
+    )

@@ -6,12 +6,13 @@ The paper's methods and `embed words` use them with `--model FOLDER`. The learnt
 
 import argparse
 
-from ritornello.cli import prose_training, training
+from ritornello.cli import prose_training
+from ritornello.cli.arguments import whole
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     prose_training.add_options(parser, "TEXTS")
-    parser.add_argument("--epochs", type=training.whole, default=8, metavar="N", help="passes (default: 8)")
+    parser.add_argument("--epochs", type=whole, default=8, metavar="N", help="passes (default: 8)")
 
 
 def run(options: argparse.Namespace) -> None:
