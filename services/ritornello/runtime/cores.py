@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from ritornello.runtime.calls import checkpoint
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 THREADS = 2
 """Each holds a network's working memory, and the Python between two batches would leave more of them idle."""
 

@@ -4,7 +4,7 @@ import functools
 import re
 import unicodedata
 
-_WORD = re.compile(r"[a-z]+")
+_LETTERS = bytes(code if chr(code).isalpha() else ord(" ") for code in range(256)).lower()
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ENDING = re.compile(
     r"(?<=...)(?:ically|ations?|ingly|ously|ness|ments?|ances?|ings?|edly|ies|ied|ous|ful|ly|ed|es|ic|al|e|y|(?<!s)s)$"
@@ -28,7 +28,7 @@ def fold(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(fold(text).lower())
+    return fold(text).encode("ascii", "replace").translate(_LETTERS).decode().split()
 
 
 @functools.lru_cache(maxsize=1 << 15)

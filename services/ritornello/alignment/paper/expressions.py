@@ -5,6 +5,7 @@ import itertools
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -50,11 +51,13 @@ def weigh_in(
     rows, columns = ([index for index, found in enumerate(side) if len(found)] for side in (left, right))
     if not rows or not columns:
         return distances
-    distinct, ours = np.unique(np.concatenate(left), return_inverse=True)
-    cosines = unit(vectors.vectors[distinct]) @ unit(vectors.vectors[np.concatenate(right)]).T
+    slots: dict[int, int] = {}
+    ours = [slots.setdefault(row, len(slots)) for row in np.concatenate(left).tolist()]
+    cosines = unit(vectors.vectors[list(slots)]) @ unit(vectors.vectors[np.concatenate(right)]).T
     by_column = np.maximum.reduceat(cosines, _starts(right), axis=1)
     closest = np.maximum.reduceat(by_column[ours], _starts(left), axis=0)
-    mixed, both = distances.copy(), np.ix_(rows, columns)
+    mixed = distances.copy()
+    both: Any = ... if closest.shape == distances.shape else np.ix_(rows, columns)
     mixed[both] = alpha * distances[both] + (1 - alpha) * (1 - closest)
     return mixed
 
