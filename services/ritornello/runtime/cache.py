@@ -10,7 +10,7 @@ from typing import Protocol
 
 from ritornello.runtime.version import __version__
 
-ENTRY_OVERHEAD = 300
+ENTRY_OVERHEAD = 350
 LOOKUPS: Counter[tuple[str, str]] = Counter()
 """By kind, and by the store that answered or "miss"."""
 
