@@ -26,10 +26,10 @@ FINDS_GPU = "import sys, torch; sys.exit(not torch.cuda.is_available())"
 
 def run(archives: Sequence[bytes], settings: Settings) -> int:
     """Serve the archives until SIGTERM, and give the exit status."""
-    if not (java := shutil.which("java")):
-        raise RitornelloError("TorchServe needs Java 17 or later on the PATH", Code.UNAVAILABLE)
     if settings.require_gpu and subprocess.run([sys.executable, "-c", FINDS_GPU], check=False).returncode:
         raise refusal("require_gpu", "is set, but torch finds no CUDA device")
+    if not (java := shutil.which("java")):
+        raise RitornelloError("TorchServe needs Java 17 or later on the PATH", Code.UNAVAILABLE)
     sockets.listen(settings.host, settings.port or PORT).close()
     with tempfile.TemporaryDirectory(prefix="ritornello-") as scratch:
         Path(scratch, "store").mkdir()
