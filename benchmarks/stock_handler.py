@@ -12,7 +12,6 @@ from ritornello.segmentation.torchserve.handler import Predictor
 
 class StockHandler:
     def initialize(self, context: Any) -> None:
-        torch.set_num_threads(1)
         predictor = Predictor(Path(methods.SHIPPED, methods.DEFAULT), torch.device("cpu"))
         self.method = methods.load(methods.DEFAULT, network=predictor)
 

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -50,6 +51,16 @@ def test_control_characters_do_not_reach_the_terminal(cli):
     )
     assert run.stdout
     assert not {"\x1b", "\x9b"} & set(run.stdout + run.stderr)
+
+
+def test_no_format_sends_control_characters_to_a_terminal(cli):
+    screen, terminal = os.openpty()
+    text = "The \x1b[2J horns give out the first theme."
+    cli("align", "-", "--method", "w2dd", "--format", "markdown", input=text, capture_output=False, stdout=terminal)
+    os.close(terminal)
+    shown = os.read(screen, 4096)
+    os.close(screen)
+    assert (b"horns" in shown, b"\x1b" in shown) == (True, False)
 
 
 def test_a_folder_gives_a_file_each(cli, tmp_path):

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from ritornello.cli.terminal import printable
 from ritornello.runtime import limits
 from ritornello.runtime.errors import Code, Place, RitornelloError
 from ritornello.v1.common_pb2 import File
@@ -47,6 +48,8 @@ def source(path: str | Path) -> File:
 def write(data: bytes, output: str | Path | None, inputs: Iterable[str | Path] = (), *, append: bool = False) -> None:
     """To `output`, or to standard output when there is none."""
     if not output or output == STDIN:
+        if sys.stdout.isatty():
+            data = printable(data.decode(errors="replace").replace("\r\n", "\n")).encode()
         sys.stdout.flush()
         sys.stdout.buffer.write(data)
         return

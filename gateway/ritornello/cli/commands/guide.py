@@ -48,8 +48,6 @@ def run(options: argparse.Namespace) -> int:
     guide = _reopened(opened[0], len(sources), options) if opened else _made(list(sources.values()), options)
     by_suffix = SUFFIXES.get(Path(options.output).suffix.lower(), "html") if options.output else "markdown"
     data = format_for(Guide, options.format or by_suffix).write(guide)
-    if os.isatty(1) and not options.output:
-        data = terminal.printable(data.decode()).encode()
     files.write(data, options.output)
     return max([status, *(terminal.report(warning) for warning in guide.warnings if not opened)])
 

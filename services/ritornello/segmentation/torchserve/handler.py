@@ -25,6 +25,7 @@ class Predictor:
     def __init__(self, folder: Path, device: torch.device) -> None:
         # Sections must not depend on the device, and cuDNN would otherwise drop to ten bits of mantissa.
         torch.backends.cudnn.allow_tf32 = False
+        torch.set_num_threads(1)  # TorchServe has workers for using more cores.
         self.fingerprint = read_manifest(folder, "segmenter").fingerprint
         self._device, self._module = device, load_module(folder).to(device)
 
@@ -65,7 +66,6 @@ class Handler:
             raise settings.refusal("require_gpu", "is set, but torch finds no CUDA device")
         properties = context.system_properties
         device = f"cuda:{properties.get('gpu_id') or 0}" if torch.cuda.is_available() else "cpu"
-        torch.set_num_threads(1)  # TorchServe has workers for using more cores.
         self._predictor = Predictor(Path(properties["model_dir"]), torch.device(device))
 
     def handle(self, batch: Sequence[Mapping[str, bytes]], context: Any) -> list[bytes]:
