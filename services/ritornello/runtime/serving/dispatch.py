@@ -56,12 +56,16 @@ class Dispatcher:
         return self._workers + self._settings.queue
 
     def new_call(self, request_id: str, timeout: float | None) -> calls.Call:
-        """With the caller's request id if it is safe to log, and the caller's timeout if it is the shorter."""
-        longest = self._settings.timeout_seconds
+        """With the caller's request id if it is safe to log."""
         return calls.Call(
             request_id if re.fullmatch(r"[\w.-]{1,64}", request_id, re.ASCII) else secrets.token_hex(8),
-            time.monotonic() + (longest if timeout is None else min(timeout, longest)),
+            self.deadline(timeout),
         )
+
+    def deadline(self, timeout: float | None) -> float:
+        """From now, by the caller's timeout if it is the shorter."""
+        longest = self._settings.timeout_seconds
+        return time.monotonic() + (longest if timeout is None else min(timeout, longest))
 
     @contextlib.contextmanager
     def serving(self, call: calls.Call, transport: str, operation: str) -> Iterator[None]:

@@ -1,5 +1,6 @@
 """Any service of the contract as a gRPC server, with standard health and reflection."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -79,39 +80,36 @@ class GrpcServer:
         return grpc.unary_unary_rpc_method_handler(functools.partial(self._unary, rpc))
 
     def _unary(self, rpc: contract.Rpc, body: bytes, context: grpc.ServicerContext) -> bytes:
-        call = self._begin(context)
-        try:
-            with self._dispatcher.serving(call, "grpc", rpc.name):
-                self._admit(dict(context.invocation_metadata()), context.peer().rpartition(":")[0])
-                with self._dispatcher.admitted(rpc.name, len(body)) as lane:
-                    return self._run(rpc, contract.parse(rpc.request, body), lane, call).SerializeToString()
-        except RitornelloError as error:
-            _abort(context, error)
+        with self._admitted(rpc, len(body), context) as (call, lane):
+            return self._run(rpc, contract.parse(rpc.request, body), lane, call).SerializeToString()
 
     def _stream(self, rpc: contract.Rpc, bodies: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[bytes]:
         """Answers whatever has arrived as one batch, so a stream is as quick as batches and never waits to fill one."""
-        batch_rpc, call, answered = self._rpcs[rpc.name.replace("_stream", "_batch")], self._begin(context), 0
-        try:
-            with self._dispatcher.serving(call, "grpc", rpc.name):
-                self._admit(dict(context.invocation_metadata()), context.peer().rpartition(":")[0])
-                with self._dispatcher.admitted(rpc.name, LARGE_BYTES + 1) as lane:
-                    for arrived in streams.as_they_come(bodies, call):
-                        call.deadline = self._dispatcher.new_call("", context.time_remaining()).deadline
-                        batch = batch_rpc.request(requests=[contract.parse(rpc.request, body) for body in arrived])
-                        for result in self._run(batch_rpc, batch, lane, call).results:
-                            result.request += answered
-                            yield result.SerializeToString()
-                        answered += len(arrived)
-                        call.deadline = self._dispatcher.new_call("", context.time_remaining()).deadline
-        except RitornelloError as error:
-            _abort(context, error)
+        batch_rpc, answered = self._rpcs[rpc.name.replace("_stream", "_batch")], 0
+        with self._admitted(rpc, LARGE_BYTES + 1, context) as (call, lane):
+            for arrived in streams.as_they_come(bodies, call):
+                call.deadline = self._dispatcher.deadline(context.time_remaining())
+                batch = batch_rpc.request(requests=[contract.parse(rpc.request, body) for body in arrived])
+                for result in self._run(batch_rpc, batch, lane, call).results:
+                    result.request += answered
+                    yield result.SerializeToString()
+                answered += len(arrived)
+                call.deadline = self._dispatcher.deadline(context.time_remaining())
 
-    def _begin(self, context: grpc.ServicerContext) -> Call:
-        given = str(dict(context.invocation_metadata()).get(contract.REQUEST_ID, ""))
-        call = self._dispatcher.new_call(given, context.time_remaining())
+    @contextlib.contextmanager
+    def _admitted(self, rpc: contract.Rpc, size: int, context: grpc.ServicerContext) -> Iterator[tuple[Call, Lane]]:
+        """An error, here or in the body, ends the call with its status."""
+        headers = dict(context.invocation_metadata())
+        call = self._dispatcher.new_call(str(headers.get(contract.REQUEST_ID, "")), context.time_remaining())
         context.set_trailing_metadata(((contract.REQUEST_ID, call.request_id),))
         context.add_callback(call.cancel)
-        return call
+        try:
+            with self._dispatcher.serving(call, "grpc", rpc.name):
+                self._admit(headers, context.peer().rpartition(":")[0])
+                with self._dispatcher.admitted(rpc.name, size) as lane:
+                    yield call, lane
+        except RitornelloError as error:
+            _abort(context, error)
 
     def _run(self, rpc: contract.Rpc, request: Any, lane: Lane, call: Call) -> Any:
         metrics.observe_batch(rpc.name, request)

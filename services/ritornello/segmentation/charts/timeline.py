@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from ritornello.runtime import limits
+from ritornello.runtime.batches import WHOLE_CALL
 from ritornello.runtime.calls import checkpoint
 from ritornello.runtime.errors import Code, Notice, Place, RitornelloError
 from ritornello.segmentation.chart import Chart, Chord
@@ -141,7 +142,7 @@ def each_piece(readers: Iterable[Callable[[], Chart]]) -> list[Chart | Ritornell
             results.append(chart := read())
             chords += len(chart.chords)
         except RitornelloError as error:
-            if error.code in (Code.CANCELLED, Code.DEADLINE_EXCEEDED):
+            if error.code in WHOLE_CALL:
                 raise
             results.append(RitornelloError(error.message, error.code, error.place._replace(item=number)))
             chords += limits.CHORDS.most * (error.code is Code.TOO_LARGE)
