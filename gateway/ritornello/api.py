@@ -93,7 +93,7 @@ def _file(source: Input) -> File:
 
 def _files(sources: Input | Iterable[Input]) -> Iterator[File]:
     for source in [sources] if isinstance(sources, str | os.PathLike | File) else sources:
-        yield from [source] if isinstance(source, File) else map(files.read, files.expand([os.fspath(source)]))
+        yield from [source] if isinstance(source, File) else map(files.read, files.expand_prose([os.fspath(source)]))
 
 
 def _segment_request(piece: Input | Chords, options: dict[str, Any]) -> SegmentRequest:

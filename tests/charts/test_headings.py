@@ -1,10 +1,12 @@
 import json
+from pathlib import Path
 
 import pytest
 
 from ritornello.runtime.errors import RitornelloError
-from ritornello.segmentation.charts.annotated import annotated_files, read_annotated, read_spans
+from ritornello.segmentation.charts.annotated import annotated_files, read_sections
 from ritornello.segmentation.charts.headings import fold_label, opening_line, own_heading, sections_from_headings
+from ritornello.segmentation.corpus import read_corpus
 
 FOLDED = {
     "intro": ["Intro", "fade in", "Guitar intro", "fadein"],
@@ -84,21 +86,25 @@ def test_annotated_files_of_every_kind_are_found(tmp_path):
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
-    found = {file.name: plain(sections) for file, _, sections in annotated_files(tmp_path)}
+    found = {file.name: plain(sections) for file, _, sections in annotated_files(tmp_path)[0]}
     assert found == dict.fromkeys(["a.lab", "b_chords.csv", "c.jams", "d.lab", "salami_chords.txt", "f.txt"], SECTIONS)
-    assert [plain(sections) for _, sections in read_annotated(tmp_path / "a.lab")] == [SECTIONS]
+    assert [Path(fault.place.file).name for fault in annotated_files(tmp_path)[1]] == ["unannotated.lab"]
+    assert [plain(piece.sections) for piece in read_corpus([tmp_path / "a.lab"]).pieces] == [SECTIONS]
     with pytest.raises(RitornelloError, match="no annotated pieces"):
-        read_annotated(tmp_path / "unannotated.lab")
+        read_corpus([tmp_path / "unannotated.lab"])
 
 
 @pytest.mark.parametrize(
-    ("text", "names"),
+    "text",
     [
-        ("0 4 0\n4 12 1\n", "01"),
-        ("0.0,4.0,A\n4.0,12.0,B", "AB"),
-        ('{"sections": [{"start": 0, "end": 4, "label": "x"}, {"start": 4, "end": 12, "label": 7}]}', "x7"),
+        "0 4 0\n4 12 1\n",
+        "0.0,4.0,A\n4.0,12.0,B",
+        '{"sections": [{"start": 0, "end": 4, "label": "x"}, {"start": 4, "end": 12, "label": 7}]}',
     ],
 )
-def test_sections_from_other_tools_keep_their_names(tmp_path, text, names):
+def test_sections_from_other_tools_stay_apart(tmp_path, text):
     (tmp_path / "estimate").write_text(text)
-    assert read_spans(tmp_path / "estimate") == [(0, 4, names[0]), (4, 12, names[1])]
+    assert [section[:4] for section in read_sections(tmp_path / "estimate")] == [
+        (0, 4, "other", "A"),
+        (4, 12, "other", "B"),
+    ]

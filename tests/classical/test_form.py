@@ -12,7 +12,7 @@ from ritornello.segmentation import classical
 from ritornello.segmentation.chart import Bar, Chart, Chord
 from ritornello.segmentation.classical.method import prepare
 from ritornello.segmentation.classical.model import PRIOR, believe
-from ritornello.segmentation.corpus import in_split, read_pieces
+from ritornello.segmentation.corpus import in_split, read_corpus
 from ritornello.segmentation.evaluation.scoring import score
 from ritornello.segmentation.harmony.harte import pitch_class
 from ritornello.segmentation.harmony.spelling import to_harte
@@ -142,7 +142,7 @@ def test_marginals_agree_with_summing_every_placing():
 
 
 def test_accuracy_on_the_public_movements(shared_data):
-    pieces = in_split(read_pieces([shared_data / "songs" / "classical.jsonl"]), "train")[::3]
+    pieces = in_split(read_corpus([shared_data / "songs" / "classical.jsonl"]).pieces, "train")[::3]
     scores = score((piece, sections_of(piece.chart)) for piece in pieces)
     assert scores["label_accuracy"] > 0.85
     assert scores["boundary_f_3s"] > 0.55

@@ -1,11 +1,13 @@
 import contextlib
 import gzip
 import json
+import os
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from servers import free_port
 
 from ritornello.cli import fetching
 from ritornello.runtime import limits
@@ -18,6 +20,7 @@ PAGE = f"<h1>Dvořák: Symphony No. 7</h1><p>{MUSIC}</p>"
 class Site(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
+        self.server.languages.add(self.headers["accept-language"])
         path = urlsplit(self.path).path
         with contextlib.suppress(OSError):
             if path == "/drip":
@@ -39,6 +42,7 @@ class Site(BaseHTTPRequestHandler):
 def site():
     with ThreadingHTTPServer(("127.0.0.1", 0), Site) as server:
         server.url, server.asked, server.closing = f"http://127.0.0.1:{server.server_port}", [], threading.Event()
+        server.languages = set()
         server.pages = {
             "/robots.txt": (200, {}, b"User-agent: *\nDisallow: /private\n"),
             "/note": (200, {"content-type": "text/html; charset=windows-1250"}, PAGE.encode("cp1250")),
@@ -114,3 +118,30 @@ def test_a_search_engine_that_gives_no_json_says_what_to_change(site, answer, me
     site.pages["/search"] = answer
     with pytest.raises(RitornelloError, match=message):
         fetching.search(site.url, "Vltava", 5)
+
+
+@pytest.mark.parametrize("format", ["html", "markdown", "json"])
+def test_no_credential_reaches_a_result_or_a_message(cli, site, format):
+    address = site.url.replace("//", "//name:hunter2@")
+    done = cli("guide", f"{address}/note?token=hunter2", f"{address}/lost", f"{address}x/", "--format", format)
+    assert "oboe" in done.stdout
+    assert "hunter2" not in done.stdout + done.stderr
+
+
+def test_no_credential_of_a_server_reaches_a_message(cli, site):
+    address = site.url.replace("//", "//name:hunter2@")
+    for arguments in (["embed", "chords", "C", "--server"], ["collect", "Holst: The Planets", "--search"]):
+        failed = cli(*arguments, address)
+        assert (failed.returncode, "hunter2" in failed.stderr) == (1, False)
+
+
+@pytest.mark.parametrize(("scheme", "status"), [("socks5", 0), ("http", 0), ("gopher", 1)])
+def test_a_proxy_is_not_asked_for_this_machine_and_a_bad_one_is_named(cli, site, scheme, status):
+    done = cli("align", f"{site.url}/note", env=os.environ | {"ALL_PROXY": f"{scheme}://127.0.0.1:{free_port()}"})
+    assert (done.returncode, "ALL_PROXY" in done.stderr) == (status, bool(status))
+
+
+def test_a_search_whose_engines_are_silent_says_so(cli, site):
+    site.pages["/search"] = 200, {}, b'{"results": [], "unresponsive_engines": [["brave", "too many requests"]]}'
+    assert "brave: too many requests" in cli("collect", "Holst: The Planets", "--search", site.url).stderr
+    assert site.languages == {"en,*;q=0.5"}

@@ -15,9 +15,9 @@ IMAGES = ["gateway", "alignment", "segmentation", "torchserve", "torchserve-cuda
 REMEDY = "run scripts/locks.py"
 # The code that each image has but never runs.
 UNUSED = {
-    "gateway": r"over_http|stores/",
-    "alignment": r"training|evaluation|stores/disk",
-    "segmentation": r"training|evaluation|stores/disk|networks/(?!serving)|torchserve/(archive|handler)",
+    "gateway": r"over_http|http_client|onnx|stores/",
+    "alignment": r"training|evaluation|http_client|stores/disk",
+    "segmentation": r"training|evaluation|http_client|stores/disk|networks/(?!serving)|torchserve/(archive|handler)",
 }
 
 

@@ -4,6 +4,7 @@ import contextlib
 import signal
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -12,6 +13,7 @@ from dnslib.server import DNSLogger, DNSServer
 from servers import Server, eventually, free_port
 
 from ritornello.gateway.clients import assembly
+from ritornello.runtime.errors import RitornelloError
 from ritornello.runtime.settings import Settings
 from ritornello.v1.segmentation_pb2 import SegmentRequest
 
@@ -25,6 +27,7 @@ class Replicas:
 
     def __init__(self, stack):
         self._stack, self._port, self._started, self.listed = stack, free_port(), 0, {}
+        self.asked = []
         names = DNSServer(self, "127.0.0.1", port=0, logger=DNSLogger(logf=lambda line: None))
         names.start_thread()
         stack.callback(names.server.server_close)
@@ -34,6 +37,7 @@ class Replicas:
 
     def resolve(self, request, handler):
         reply = request.reply()
+        self.asked += [time.monotonic()] * (request.q.qtype == QTYPE.A)
         for host in list(self.listed.values()) if request.q.qtype == QTYPE.A else []:
             reply.add_answer(RR(request.q.qname, rdata=A(host)))
         return reply
@@ -108,3 +112,14 @@ def test_a_fourth_replica_is_found_and_takes_over_from_the_others_with_no_call_l
         assert [server.process.wait(60) for server in old] == [0, 0, 0]
         then = answered(new)
         eventually(lambda: answered(new) > then + 50)
+
+
+def test_a_name_that_did_not_resolve_is_asked_for_again_however_long_that_lasted():
+    with contextlib.ExitStack() as stack:
+        replicas = Replicas(stack)
+        until = time.monotonic() + 14
+        while time.monotonic() < until:
+            with contextlib.suppress(RitornelloError):
+                replicas.client.probe()
+            time.sleep(0.2)
+        assert len([asked for asked in replicas.asked if asked > until - 7]) >= 3

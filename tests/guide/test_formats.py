@@ -58,7 +58,7 @@ def test_captions_follow_taps_through_a_repeat(guide_of):
     for position, seconds in [(0, 2), (0, 30), (112, 58), (164, 100)]:
         recording.taps.add(position=position, seconds=seconds)
     assert cue_times(guide) == [("00:15", "00:30"), ("00:43", "00:58"), ("00:58", "01:40"), ("01:40", "03:20")]
-    assert "NOTE" not in written(guide, "vtt")
+    assert "NOTE The times" not in written(guide, "vtt")
 
 
 def test_users_text_stays_text(guide_of):

@@ -96,3 +96,9 @@ def test_blowing_up_is_refused(read, tune):
 @pytest.mark.parametrize("text", ["{start_of_abc}\n" + HEADER, "K: G\n| G | D |", "m1 C:maj", '{"a": "irealb://"}'])
 def test_other_formats_are_left_alone(text):
     assert recognise(text.encode()) is None
+
+
+@pytest.mark.parametrize("field", ["w:|la la|fade", "W:|a bad cafe", "N:: e.g. a | b"])
+def test_a_field_that_starts_with_a_bar_line_is_no_music(read, field):
+    tune = 'X:1\nL:1/4\nK:C\n"C"CDEF|\n{}\n"G"GABc|\n'
+    assert read(tune.format(field))[0].chords == read(tune.format("%"))[0].chords

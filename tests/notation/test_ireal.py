@@ -2,6 +2,9 @@ from urllib.parse import quote
 
 import pytest
 
+from ritornello.api import Ritornello
+from ritornello.v1.common_pb2 import File
+
 
 def link(music):
     return "irealbook://" + quote(f"Lark, The=Anon=Ballad=Eb-=n={music}")
@@ -48,3 +51,10 @@ def test_scrambled_playlist_in_a_page(read):
     assert one.headings == ((0, "A"), (16, "B"))
     assert (two.place.line, two.place.item) == (2, 2)
     assert "Two" in two.message
+
+
+def test_a_jump_is_taken_where_its_section_ends_and_each_heading_is_its_own(read):
+    link = "irealbook://T=Me=Swing=C=n=*A[T44C |F |G |C<Fine> ]*B[E7 |A7 |D7 <D.C. al Fine> |G7 Z"
+    assert [bar.number for bar in read(link)[0].bars] == [*range(1, 9), *range(1, 5)]
+    result = Ritornello().segment(File(text=link), use_headings=True)
+    assert [section.heading for section in result.sections] == ["A", "B", "A"]

@@ -71,7 +71,7 @@ def test_second_chord_of_a_whole_note(read, bar):
     ],
 )
 def test_kinds(read, symbol, label):
-    assert rows(*read(score(symbol + WHOLE))) == [(0, label)]
+    assert rows(*read(score(symbol + WHOLE, harmony("G") + WHOLE))) == [(0, label), (4, "G:maj")]
 
 
 def test_odd_chord_costs_only_itself(read):
@@ -123,8 +123,54 @@ WALTZ = "<attributes><time><beats>3</beats><beat-type>4</beat-type></time></attr
     ],
 )
 def test_where_a_movement_begins(read, ending, opening, number, pieces):
-    content = score(WHOLE, WHOLE + ending, opening + WHOLE, WHOLE).replace('number="3"', f'number="{number}"')
-    assert len(read(content)) == pieces
+    content = score(*[WHOLE] * 15, WHOLE + ending, opening + WHOLE, WHOLE)
+    assert len(read(content.replace('number="17"', 'number="1"') if number == 1 else content)) == pieces
+
+
+def test_a_title_that_hangs_on_an_early_bar_starts_no_movement(read):
+    assert len(read(score(WHOLE, WHOLE, direction("2. Satz") + WHOLE, *[WHOLE] * 9))) == 1
+
+
+def test_symbols_that_name_no_chord_leave_the_chords_to_the_notes(read):
+    [chart] = read(score(*[harmony("C", "none") + WHOLE] * 2))
+    assert (chart.inferred, chart.chords[0].label) == (True, "C:maj")
+
+
+@pytest.mark.parametrize(
+    ("kind", "inversion", "label"),
+    [("major", 1, "Eb:maj/3"), ("minor", 2, "Eb:min/5"), ("dominant", 3, "Eb:7/b7"), ("major", 0, "Eb:maj")],
+)
+def test_inversions(read, kind, inversion, label):
+    symbol = harmony("E", kind, f"<inversion>{inversion}</inversion>").replace(
+        "</root>", "<root-alter>-1</root-alter></root>"
+    )
+    assert rows(*read(score(symbol + WHOLE))) == [(0, label)]
+
+
+def sound(**attributes):
+    return "<sound {}/>".format(" ".join(f'{name.replace("_", "-")}="{value}"' for name, value in attributes.items()))
+
+
+AGAIN = CLOSE.replace("/>", ' after-jump="yes"/>')
+
+
+@pytest.mark.parametrize(
+    ("signs", "order"),
+    [
+        ([">" + AGAIN + sound(fine="yes"), ">" + sound(dacapo="yes")], [1, 1, 2, 1, 1]),
+        ([">" + CLOSE + sound(fine="yes"), ">" + direction("D.C. con repetizione")], [1, 1, 2, 1, 1]),
+        ([sound(segno="a"), sound(segno="b"), ">" + sound(dalsegno="a")], [1, 2, 3, 1, 2, 3]),
+        (
+            [">" + sound(tocoda="x"), ">" + sound(tocoda="y"), ">" + sound(dacapo="yes"), sound(coda="y")],
+            [1, 2, 3, 1, 2, 4],
+        ),
+        (["", sound(forward_repeat="yes"), ">" + CLOSE], [1, 2, 3, 2, 3]),
+        (["", "", direction("Menuetto II"), ">" + direction("Menuetto I da capo")], [1, 2, 3, 4, 1, 2]),
+    ],
+)
+def test_the_road_through_the_signs(read, signs, order):
+    [chart] = read(score(*(WHOLE + sign[1:] if sign.startswith(">") else sign + WHOLE for sign in signs)))
+    assert [bar.number for bar in chart.bars] == order
 
 
 def test_each_movement_has_its_own_title_key_bars_notes_and_jumps(read):

@@ -48,3 +48,9 @@ def test_movements_headings_and_odd_numerals(read):
 def test_blowing_up_is_refused(read, bar):
     with pytest.raises(RitornelloError, match="limit of 50,000"):
         read("m1 C: I\n" + bar)
+
+
+def test_a_copy_may_leave_out_the_m_and_a_suspension_may_be_the_bass(read):
+    [chart] = read("Title: T\nm1 D: I\nm2 I6[no3][add4]\nm3-4 = 1-2\nm5 = m9")
+    assert [pitches(chord.label).bass for chord in chart.chords[:4]] == [2, 7, 2, 7]
+    assert [(warning.code, warning.place.line) for warning in chart.warnings] == [("missing_bar", 5)]

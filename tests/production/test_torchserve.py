@@ -1,4 +1,5 @@
 import json
+import os
 import random
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -134,3 +135,17 @@ def test_check_and_sigterm(cli):
         assert running.process.wait(60) == 0
         eventually(lambda: not any(child.is_running() and child.status() != "zombie" for child in children), 30)
         assert cli("torchserve", "check", running.address).returncode == 1
+
+
+def test_a_device_may_be_named_by_its_uuid(monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "GPU-8932f937-d72c-4106-c12f-20bd9faed9f6")
+    with TorchServe().ready() as started:
+        assert started.process.poll() is None
+
+
+def test_the_log_says_why_a_worker_cannot_use_its_device(monkeypatch, tmp_path):
+    claim = "import sys\nif 'worker' in ''.join(sys.orig_argv):\n import torch; torch.cuda.is_available = lambda: True"
+    (tmp_path / "sitecustomize.py").write_text(claim)
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")]))
+    with TorchServe() as started:
+        assert eventually(lambda: "compute capability 7.5" in started.log, 60)

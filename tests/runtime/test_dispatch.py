@@ -33,7 +33,7 @@ def test_waiting_requests_are_bounded_in_bytes():
     with contextlib.ExitStack() as held:
         for _ in range(2):
             held.enter_context(dispatcher.admitted("collect", 60 * MB))
-        assert "bytes of waiting requests" in refusal(dispatcher, "collect", 60 * MB).message
+        assert "bytes of requests" in refusal(dispatcher, "collect", 60 * MB).message
 
 
 def test_an_unforeseen_fault_shows_nothing_of_itself():

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from ritornello.segmentation import methods
 from ritornello.segmentation.chart import SONG_LABELS, Bar, Chart, Chord
 from ritornello.segmentation.charts import chart_from_rows, read_charts
-from ritornello.segmentation.corpus import in_split, read_pieces
+from ritornello.segmentation.corpus import in_split, read_corpus
 from ritornello.segmentation.evaluation.scoring import score
 from ritornello.segmentation.evaluation.views import viewed
 
@@ -140,7 +140,9 @@ def test_songs_in_a_batch_do_not_affect_each_other(default):
 
 
 def test_accuracy_on_billboard(default, shared_data):
-    pieces = [viewed(piece, "bars") for piece in in_split(read_pieces([shared_data / "songs/billboard.jsonl"]), "val")]
+    pieces = [
+        viewed(piece, "bars") for piece in in_split(read_corpus([shared_data / "songs/billboard.jsonl"]).pieces, "val")
+    ]
     scores = score(zip(pieces, default.segment([piece.chart for piece in pieces]), strict=True))
     assert scores["pairwise_f"] > 0.72
     assert scores["boundary_f"] > 0.70

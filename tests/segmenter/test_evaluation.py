@@ -5,7 +5,7 @@ import pytest
 from ritornello.cli.main import main
 from ritornello.runtime.errors import RitornelloError
 from ritornello.segmentation.chart import Section
-from ritornello.segmentation.corpus import read_pieces
+from ritornello.segmentation.corpus import read_corpus
 from ritornello.segmentation.evaluation import measures
 from ritornello.segmentation.evaluation.views import viewed
 
@@ -37,7 +37,7 @@ def test_calibration_compares_claims_with_outcomes():
 
 
 def test_the_views_of_a_song(song, rows_file):
-    (piece,) = read_pieces([rows_file(song)])
+    (piece,) = read_corpus([rows_file(song)]).pieces
     assert [chord.label for chord in viewed(piece, "changes").chart.chords[:3]] == ["C:maj", "F:maj/5", "C:maj"]
     assert viewed(piece, "sequence").sections[1][:3] == (4, 20, "verse")
     noisy = viewed(piece, "noisy").chart.chords
@@ -67,14 +67,14 @@ def test_a_saved_guide_is_a_piece(song, tmp_path):
     saved = {name: [dict(zip(fields, row, strict=False)) for row in song[name]] for name in ("chords", "sections")}
     saved["sections"][1]["label"], saved["sections"][-1]["label"] = "Verse 1", "Coda"
     (tmp_path / "guide.json").write_text(json.dumps({"movements": [{"segmentation": saved}, {}]}, indent=1), "utf-16")
-    (piece,) = read_pieces([tmp_path])
+    (piece,) = read_corpus([tmp_path]).pieces
     assert [list(section[:4]) for section in piece.sections] == song["sections"]
 
 
 @pytest.mark.parametrize("row", [{"chords": [[0, 1]]}, {"chords": [[0, 1, "C"]], "sections": [[5, 1, "verse"]]}, 7])
 def test_a_bad_row_is_named_by_its_line(song, rows_file, row):
     with pytest.raises(RitornelloError, match=r"songs.jsonl, line 2: expected JSON"):
-        read_pieces([rows_file(song, row)])
+        read_corpus([rows_file(song, row)])
 
 
 def test_an_empty_split_says_which_there_are(evaluate, song, rows_file):
@@ -84,7 +84,7 @@ def test_an_empty_split_says_which_there_are(evaluate, song, rows_file):
 def test_rows_beside_other_files_are_read_once(song, rows_file, tmp_path):
     rows_file(song)
     (tmp_path / "README.txt").write_text("My songs.\n")
-    assert [piece.name for piece in read_pieces([tmp_path])] == ["plain"]
+    assert [piece.name for piece in read_corpus([tmp_path]).pieces] == ["plain"]
 
 
 def test_a_repaired_song_is_named_in_a_warning(song, rows_file, capsys):

@@ -6,7 +6,7 @@ from ritornello.runtime.errors import RitornelloError
 from ritornello.runtime.models import read_manifest
 from ritornello.segmentation import embeddings, methods
 from ritornello.segmentation.chart import SONG_LABELS, Section
-from ritornello.segmentation.corpus import read_pieces
+from ritornello.segmentation.corpus import read_corpus
 from ritornello.segmentation.training.forms import form_of
 from ritornello.segmentation.training.variations import Variations
 
@@ -29,7 +29,18 @@ def test_one_corrected_song_teaches_the_shipped_model(song, chart, rows_file, tm
 
 def test_a_seed_repeats_a_training(song, rows_file, tmp_path):
     def fingerprint(seed):
-        train("segmenter", rows_file(song), "--from-scratch", "--epochs", 1, "--seed", seed, "-o", tmp_path / "mine")
+        train(
+            "segmenter",
+            rows_file(song),
+            "--from-scratch",
+            "--epochs",
+            1,
+            "--seed",
+            seed,
+            "--force",
+            "-o",
+            tmp_path / "mine",
+        )
         return methods.load("", tmp_path / "mine").fingerprint
 
     assert fingerprint(1) == fingerprint(1) != fingerprint(2)
@@ -43,7 +54,7 @@ def test_the_papers_lstm_keeps_to_the_embedding_that_it_learnt_on(song, chart, r
 
     assert train("segmenter", songs, "--method", hybrid, "--epochs", 2, "-o", models) == 0
     assert methods.load(hybrid, models).segment([chart]) != methods.load(hybrid).segment([chart])
-    assert train("embeddings", songs, "--method", "fasttext", "--seed", 1, "-o", models) == 0
+    assert train("embeddings", songs, "--method", "fasttext", "--seed", 1, "--force", "-o", models) == 0
     with pytest.raises(RitornelloError, match=f"--method {hybrid}"):
         methods.load(hybrid, models)
 
@@ -63,7 +74,9 @@ def test_lettered_phrases_get_likely_names(chart):
 def test_variations_are_sound_examples_even_of_odd_songs(song, rows_file):
     one_chord = {"chords": [[0, 0.005, "C"]], "sections": [[0, 9, "verse"], [9, 20, "outro"]]}
     untimed = {"chords": [[0, 1, "N"], [1, 2, "G"]], "sections": [[1, 2, "verse"]], "unit": "positions"}
-    forms = [form_of(piece.chart, piece.sections) for piece in read_pieces([rows_file(song, one_chord, untimed)])]
+    forms = [
+        form_of(piece.chart, piece.sections) for piece in read_corpus([rows_file(song, one_chord, untimed)]).pieces
+    ]
     variations = Variations(forms, np.random.default_rng(0))
     for form in forms * 150:
         rows, labels, opens, materials = variations.example(form)

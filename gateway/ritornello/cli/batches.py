@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from google.protobuf.message import Message
 
 from ritornello.cli import terminal
+from ritornello.runtime import messages
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.limits import MB
 
@@ -44,8 +45,7 @@ class Batches:
             answers: list[list[Any]] = [[] for _ in batch]
             results = self._send([request for _, request in batch]).results
             if len({result.error.message for result in results}) == 1 and results[0].error.code in ABOUT_OPTIONS:
-                self.report(results[0].error)
-                return
+                raise messages.error(results[0].error)
             for result in results:
                 if result.HasField("error"):
                     self.report(result.error)

@@ -14,14 +14,27 @@ import orjson
 from protego import Protego
 
 from ritornello.runtime import limits
+from ritornello.runtime.credentials import without_credentials
 from ritornello.runtime.errors import Code, Place, RitornelloError
+from ritornello.runtime.http_client import cause, open_client
 from ritornello.v1.common_pb2 import File
 
 AGENT = "Ritornello"
 SECONDS = 20.0
 """For a page, from asking for robots.txt to the last byte."""
 REDIRECTS = 5
-SEARCH_PAGES = 5
+SEARCH_PAGES = 3
+"""A SearXNG instance's limiter allows four requests for JSON in an hour."""
+HEADERS = {
+    "user-agent": AGENT,
+    "accept": "text/html,application/json;q=0.9,*/*;q=0.8",
+    "accept-encoding": "gzip",
+    "accept-language": "en,*;q=0.5",
+}
+SEARCH_ADVICE = {
+    403: "; add json to search.formats in its settings.yml",
+    429: "; its limiter allows few requests for JSON, so wait, or add your address to its pass_ip",
+}
 
 
 class Answer(NamedTuple):
@@ -35,6 +48,7 @@ def fetch(url: str, found_by: str = "") -> File:
     answer = _in_time(url, lambda: _follow(url, found_by or url, _require_permission))
     if answer.status != httpx.codes.OK:
         raise RitornelloError(f"the server answered {_status(answer)}", place=Place(url))
+    url = without_credentials(url)
     # Servers declare Latin-1 for pages in any encoding, so it is left to the readers to find that one.
     if (
         answer.charset
@@ -46,19 +60,21 @@ def fetch(url: str, found_by: str = "") -> File:
     return File(name=url, content=answer.content)
 
 
-def search(instance: str, query: str, most: int) -> list[str]:
-    """The addresses of the first pages that a SearXNG instance finds."""
+def search(instance: str, query: str, most: int) -> tuple[list[str], RitornelloError | None]:
+    """The addresses of the first pages that a SearXNG instance finds, and any fault that cut the search short."""
     found: dict[str, None] = {}
     for page in range(1, SEARCH_PAGES + 1):
         before = len(found)
         try:
             found |= dict.fromkeys(_results(instance, query, page))
-        except RitornelloError:
+        except RitornelloError as error:
             if not found:
                 raise
+            return list(found), error
         if len(found) == before or len(found) >= most:
             break
-    return list(found)[:most]
+    nothing = RitornelloError("the search found no pages; try another name for the work", place=Place(instance))
+    return list(found)[:most], None if found else nothing
 
 
 def _results(instance: str, query: str, page: int) -> list[str]:
@@ -70,14 +86,17 @@ def _results(instance: str, query: str, page: int) -> list[str]:
 
     answer = _in_time(instance, ask)
     if answer.status != httpx.codes.OK:
-        advice = "; add json to search.formats in its settings.yml" * (answer.status == httpx.codes.FORBIDDEN)
+        advice = SEARCH_ADVICE.get(answer.status, "")
         raise RitornelloError(f"the search engine answered {_status(answer)}{advice}", place=Place(instance))
     try:
-        return [
-            result["url"] for result in orjson.loads(answer.content)["results"] if isinstance(result.get("url"), str)
-        ]
+        reply = orjson.loads(answer.content)
+        urls = [result["url"] for result in reply["results"] if isinstance(result.get("url"), str)]
+        silent = "; ".join(": ".join(engine) for engine in reply.get("unresponsive_engines") or [])
     except (ValueError, KeyError, TypeError, AttributeError):
         raise RitornelloError("this did not answer as a SearXNG instance does", place=Place(instance)) from None
+    if silent and not urls and page == 1:
+        raise RitornelloError(f"its search engines did not answer ({silent[:300]})", Code.UNAVAILABLE, Place(instance))
+    return urls
 
 
 def _in_time(url: str, get: Callable[[], Answer]) -> Answer:
@@ -100,7 +119,7 @@ def _in_time(url: str, get: Callable[[], Answer]) -> Answer:
     except (queue.Empty, httpx.TimeoutException):
         raise RitornelloError(f"not fetched within {SECONDS:g} seconds", place=Place(url)) from None
     except (httpx.HTTPError, httpx.InvalidURL, ValueError) as fault:
-        raise RitornelloError(f"cannot be fetched: {fault}", place=Place(url)) from None
+        raise RitornelloError(f"cannot be fetched: {cause(fault)}", place=Place(url)) from None
 
 
 def _follow(start: str, trusted: str, check: Callable[[httpx.URL], None] = lambda _: None) -> Answer:
@@ -158,7 +177,7 @@ def _is_private(host: str) -> bool:
 
 @functools.cache
 def _client() -> httpx.Client:
-    return httpx.Client(headers={"user-agent": AGENT, "accept-encoding": "gzip"}, timeout=SECONDS)
+    return open_client(headers=HEADERS, timeout=SECONDS)
 
 
 def _status(answer: Answer) -> str:

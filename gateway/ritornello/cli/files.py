@@ -1,11 +1,12 @@
-"""The files that a command reads and writes. `-` is standard input."""
+"""The files that a command reads. `-` is standard input."""
 
+import contextlib
+import glob
 import os
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from ritornello.cli.terminal import printable
+from ritornello.gateway.exports.signatures import is_own_output
 from ritornello.runtime import limits
 from ritornello.runtime.errors import Code, Place, RitornelloError
 from ritornello.v1.common_pb2 import File
@@ -16,7 +17,24 @@ CLUTTER = {"thumbs.db", "desktop.ini", "__pycache__", "__macosx"}
 
 def expand(paths: Iterable[str | Path]) -> list[str]:
     """Each folder becomes its files, at any depth and in name order. An empty one stays, to be reported on reading."""
-    return [file for path in map(str, paths) for file in _files_in(path) or [path]]
+    return [file for path in matching(paths) for file in _files_in(path) or [path]]
+
+
+def expand_prose(paths: Iterable[str | Path]) -> list[str]:
+    """As `expand`, without the earlier results that lie in the folders."""
+    named = matching(paths)
+    return [path for path in expand(named) if path in named or not is_own(path)]
+
+
+def matching(paths: Iterable[str | Path]) -> list[str]:
+    """With the patterns expanded that a shell has left alone, as on Windows."""
+    return [match for path in map(str, paths) for match in _matches(path) or [path]]
+
+
+def is_own(path: str) -> bool:
+    with contextlib.suppress(RitornelloError):
+        return is_own_output(read(path).content)
+    return False
 
 
 def read(path: str | Path) -> File:
@@ -45,23 +63,6 @@ def source(path: str | Path) -> File:
     return read(path)
 
 
-def write(data: bytes, output: str | Path | None, inputs: Iterable[str | Path] = (), *, append: bool = False) -> None:
-    """To `output`, or to standard output when there is none."""
-    if not output or output == STDIN:
-        if sys.stdout.isatty():
-            data = printable(data.decode(errors="replace").replace("\r\n", "\n")).encode()
-        sys.stdout.flush()
-        sys.stdout.buffer.write(data)
-        return
-    Inputs(inputs).protect(output)
-    try:
-        Path(output).parent.mkdir(parents=True, exist_ok=True)
-        with Path(output).open("ab" if append else "wb") as stream:
-            stream.write(data)
-    except OSError as error:
-        raise _failure(error, str(output)) from None
-
-
 class Inputs:
     """The files being read, under any of their names."""
 
@@ -75,6 +76,12 @@ class Inputs:
         if output in self:
             message = "this is one of the inputs and will not be overwritten; choose another name"
             raise RitornelloError(message, Code.INVALID_OPTION, Place(str(output)))
+
+
+def _matches(path: str) -> list[str]:
+    if "://" in path or os.path.lexists(path):
+        return []
+    return sorted(glob.glob(os.path.expanduser(path), recursive=True))  # noqa: PTH111, PTH207
 
 
 def _files_in(folder: str) -> list[str]:

@@ -4,14 +4,17 @@ import argparse
 import atexit
 import gc
 import importlib
+import io
 import os
+import signal
 import sys
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
 
 from ritornello.cli import commands, terminal
-from ritornello.runtime.errors import RitornelloError
+from ritornello.runtime.errors import Place, RitornelloError
 from ritornello.runtime.version import __version__
 
 DESCRIPTION = "Find the sections of a piece, align its descriptions, and make a listening guide."
@@ -24,6 +27,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # Imports and results make many objects, and few cycles.
     atexit.register(gc.freeze)
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that drafts are cleared away.
+    if sys.stdout is None:
+        return terminal.report(RitornelloError("standard output is closed"))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     words = list(sys.argv[1:] if arguments is None else arguments)
     parser = argparse.ArgumentParser(prog="ritornello", description=DESCRIPTION)
     parser.add_argument("--version", action="version", version=f"ritornello {__version__}")
@@ -40,10 +49,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
             raise
         return terminal.report(RitornelloError(f"this needs {error.name}: install Ritornello with its `{extra}` extra"))
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return 0
+    except OSError as error:
+        _drop_output()
+        place = Place(str(error.filename or "standard output"))
+        return terminal.report(RitornelloError((error.strerror or str(error)).lower(), place=place))
     except KeyboardInterrupt:
         return 130
+
+
+def _drop_output() -> None:
+    """What cannot be flushed now would be tried again at exit, with a traceback."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _add_commands(parser: argparse.ArgumentParser, group: ModuleType, words: list[str]) -> None:

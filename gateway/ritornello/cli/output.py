@@ -1,17 +1,18 @@
 """Where results go: standard output, one file, or a file each in a folder."""
 
 import argparse
+import contextlib
 import functools
 import os
 import sys
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from google.protobuf.message import Message
 
-from ritornello.cli import files
+from ritornello.cli import files, writing
 from ritornello.gateway import exports
 from ritornello.gateway.exports import Format
 from ritornello.runtime.errors import Code, RitornelloError, choose
@@ -24,14 +25,19 @@ JOINABLE = {TABLE: b"\n", "json": b"", "markdown": b"\n"}
 def add_options(parser: argparse.ArgumentParser, formats: str) -> None:
     parser.add_argument("-f", "--format", help=f"table (the default), json, {formats}; or as the output's suffix says")
     parser.add_argument("-o", "--output", metavar="PATH", help="a file, or a folder to hold a file for each result")
+    writing.add_option(parser)
 
 
-class Output:
+class Output(contextlib.ExitStack):
+    """A file that holds several results takes its place only when the block ends."""
+
     def __init__(
         self, options: argparse.Namespace, kind: type[Message], own: Mapping[str, Format[Any]], inputs: Sequence[str]
     ) -> None:
         """`own` are the command's formats, beside those that every result of that kind has."""
-        self._path = "" if options.output == files.STDIN else options.output or ""
+        super().__init__()
+        self._writer = writing.Writer(options.force)
+        self._path = "" if options.output == writing.STANDARD_OUTPUT else options.output or ""
         self._is_folder = bool(self._path) and (Path(self._path).is_dir() or self._path.endswith(("/", os.sep)))
         suffix = "" if self._is_folder else Path(self._path).suffix.lower()
         self._name, self._format = _choose(options.format, suffix, kind, own)
@@ -47,15 +53,19 @@ class Output:
         data, folder = self._format.write(result), Path(self._path)
         needs_folder = several and self._name not in JOINABLE
         if self._is_folder or (self._path and several and not folder.suffix):
-            files.write(data, self._file_in(folder, Path(origin)))
+            self._writer.write(data, self._file_in(folder, Path(origin)))
         elif needs_folder:
             message = f"a {self._name} file holds one result; give -o FOLDER for a file each"
             raise RitornelloError(message, Code.INVALID_OPTION)
         elif not self._path and data.startswith(b"\x89PNG") and sys.stdout.isatty():
             raise RitornelloError("a terminal cannot show a picture; give -o FILE", Code.INVALID_OPTION)
         else:
-            files.write(data if self._first else JOINABLE[self._name] + data, self._path, append=not self._first)
+            self._append(data if self._first else JOINABLE[self._name] + data)
         self._first = False
+
+    @functools.cached_property
+    def _append(self) -> Callable[[bytes], object]:
+        return self.enter_context(self._writer.file(Path(self._path))).write if self._path else writing.show
 
     def _file_in(self, folder: Path, origin: Path) -> Path:
         """Named and nested as the input is, and numbered where that name is another result's or an input's.

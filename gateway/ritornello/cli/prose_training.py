@@ -5,18 +5,19 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ritornello.cli import files, terminal, training
+from ritornello.cli.arguments import Paths
 from ritornello.runtime import messages
 from ritornello.runtime.errors import RitornelloError
 from ritornello.runtime.models import Manifest
 
 
 def add_options(parser: argparse.ArgumentParser, inputs: str, *, seeded: bool = True) -> None:
-    parser.add_argument("inputs", nargs="+", type=Path, metavar=inputs, help="files or folders")
+    parser.add_argument("inputs", nargs="+", action=Paths, type=Path, metavar=inputs, help="files or folders")
     training.add_options(parser, seeded=seeded)
 
 
 def begin(options: argparse.Namespace, name: str, kind: str, more: Sequence[object] = ()) -> Manifest:
-    return Manifest(kind, *training.begin(options, name, options.inputs, more))
+    return Manifest(kind, *training.provenance(options, name, options.inputs, more))
 
 
 def paragraphs(options: argparse.Namespace) -> list[str]:
@@ -24,7 +25,7 @@ def paragraphs(options: argparse.Namespace) -> list[str]:
     from ritornello.alignment.documents import read_document
 
     found: list[str] = []
-    paths = files.expand(options.inputs)
+    paths = files.expand_prose(options.inputs)
     for path in terminal.progress(paths, len(paths), "Reading"):
         try:
             found += [block.text for block in read_document(path, messages.content(files.read(path))).blocks]

@@ -1,13 +1,14 @@
 """What all the `train` commands have in common."""
 
 import argparse
+import contextlib
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ritornello.cli import writing
 from ritornello.cli.arguments import whole
-from ritornello.runtime.errors import Code, Place, RitornelloError
 
 
 class Provenance(NamedTuple):
@@ -27,17 +28,23 @@ def add_options(parser: argparse.ArgumentParser, *, seeded: bool = True) -> None
         metavar=("SOURCE", "LICENCE"),
         help="name a source of the data in the model's manifest",
     )
+    writing.add_option(parser)
     if seeded:
         parser.add_argument("--seed", type=whole, default=0, metavar="N")
 
 
-def begin(options: argparse.Namespace, command: str, inputs: Sequence[Path], more: Sequence[object] = ()) -> Provenance:
-    """Checks that the result can be written before any time is spent."""
-    try:
-        options.output.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        message = f"cannot be a folder of models: {(error.strerror or '').lower()}"
-        raise RitornelloError(message, Code.INVALID_OPTION, Place(str(options.output))) from None
+@contextlib.contextmanager
+def drafting(options: argparse.Namespace, *names: str) -> Iterator[Path]:
+    """The folder of models to train those of these names in. They reach the user's when they are whole."""
+    with writing.Writer(options.force).models(options.output, names) as draft:
+        yield draft
+    for name in names:
+        print(f"wrote {options.output / name}")
+
+
+def provenance(
+    options: argparse.Namespace, command: str, inputs: Sequence[Path], more: Sequence[object] = ()
+) -> Provenance:
     names = [path.resolve().name for path in inputs]
     seed = ["--seed", options.seed] if "seed" in options else []
     words = ["ritornello", "train", command, *(names if len(names) < 5 else ["FILES"]), *more, *seed, "-o", "FOLDER"]

@@ -26,7 +26,8 @@ def to_dict(message: Message) -> dict[str, Any]:
 
 def to_json(message: Message) -> bytes:
     if results := getattr(message, "results", None):  # A whole batch as dictionaries is ten times its JSON.
-        return b'{"results":[%b]}' % b",".join(map(to_json, results))
+        partial = orjson.dumps(getattr(message, "partial", False))
+        return b'{"results":[%b],"partial":%b}' % (b",".join(map(to_json, results)), partial)
     return orjson.dumps(to_dict(message))
 
 

@@ -84,9 +84,12 @@ class Guide(_message.Message):
     TITLE_FIELD_NUMBER: _builtins.int
     MOVEMENTS_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    PARTIAL_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """1. A saved guide of another version is refused."""
     title: _builtins.str
+    partial: _builtins.bool
+    """A source, the descriptions or the sections are missing."""
     @_builtins.property
     def movements(self) -> _containers.RepeatedCompositeFieldContainer[Global___Movement]: ...
     @_builtins.property
@@ -100,10 +103,11 @@ class Guide(_message.Message):
         title: _builtins.str = ...,
         movements: _abc.Iterable[Global___Movement] | None = ...,
         warnings: _abc.Iterable[_common_pb2.Problem] | None = ...,
+        partial: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["format_version", b"format_version", "movements", b"movements", "title", b"title", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["format_version", b"format_version", "movements", b"movements", "partial", b"partial", "title", b"title", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from ritornello.v1 import common_pb2 as ritornello_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n ritornello/v1/segmentation.proto\x12\rritornello.v1\x1a\x1aritornello/v1/common.proto\"\xba\x01\n\x0eSegmentRequest\x12!\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x13.ritornello.v1.File\x12$\n\x06\x63hords\x18\x02 \x03(\x0b\x32\x14.ritornello.v1.Chord\x12\r\n\x05style\x18\x03 \x01(\t\x12\x0e\n\x06method\x18\x04 \x01(\t\x12\x0c\n\x04unit\x18\x05 \x01(\t\x12\x14\n\x0cuse_headings\x18\x06 \x01(\x08\x12\r\n\x05roman\x18\x07 \x01(\x08\x12\r\n\x05piece\x18\x08 \x01(\x05\"\xe1\x03\n\x0cSegmentation\x12$\n\x06\x63hords\x18\x01 \x03(\x0b\x32\x14.ritornello.v1.Chord\x12(\n\x08sections\x18\x02 \x03(\x0b\x32\x16.ritornello.v1.Section\x12\x0c\n\x04unit\x18\x03 \x01(\t\x12\x0c\n\x04name\x18\x04 \x01(\t\x12\r\n\x05title\x18\x05 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x06 \x01(\t\x12\r\n\x05style\x18\x07 \x01(\t\x12\x0e\n\x06method\x18\x08 \x01(\t\x12\x0b\n\x03key\x18\t \x01(\t\x12$\n\x04keys\x18\n \x03(\x0b\x32\x16.ritornello.v1.KeySpan\x12\x0c\n\x04\x63\x61po\x18\x0b \x01(\x05\x12 \n\x04\x62\x61rs\x18\x0c \x03(\x0b\x32\x12.ritornello.v1.Bar\x12\x17\n\x0f\x63hords_inferred\x18\r \x01(\x08\x12\x39\n\x07pitches\x18\x0e \x03(\x0b\x32(.ritornello.v1.Segmentation.PitchesEntry\x12(\n\x08warnings\x18\x0f \x03(\x0b\x32\x16.ritornello.v1.Problem\x1a\x46\n\x0cPitchesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.ritornello.v1.Pitches:\x02\x38\x01\"n\n\x05\x43hord\x12\r\n\x05start\x18\x01 \x01(\x01\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x01\x12\r\n\x05label\x18\x03 \x01(\t\x12\x12\n\x05typed\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x12\n\x05roman\x18\x05 \x01(\tH\x01\x88\x01\x01\x42\x08\n\x06_typedB\x08\n\x06_roman\"\xe0\x01\n\x07Section\x12\r\n\x05start\x18\x01 \x01(\x01\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x01\x12\r\n\x05label\x18\x03 \x01(\t\x12\x0e\n\x06letter\x18\x04 \x01(\t\x12\x12\n\nconfidence\x18\x05 \x01(\x01\x12\x16\n\tfirst_bar\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12\x15\n\x08last_bar\x18\x07 \x01(\x05H\x01\x88\x01\x01\x12\x11\n\x04line\x18\x08 \x01(\x05H\x02\x88\x01\x01\x12\x14\n\x07heading\x18\t \x01(\tH\x03\x88\x01\x01\x42\x0c\n\n_first_barB\x0b\n\t_last_barB\x07\n\x05_lineB\n\n\x08_heading\"$\n\x03\x42\x61r\x12\r\n\x05start\x18\x01 \x01(\x01\x12\x0e\n\x06number\x18\x02 \x01(\x05\"2\n\x07KeySpan\x12\r\n\x05start\x18\x01 \x01(\x01\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x01\x12\x0b\n\x03key\x18\x03 \x01(\t\"4\n\x07Pitches\x12\x0c\n\x04root\x18\x01 \x01(\x05\x12\x0c\n\x04\x62\x61ss\x18\x02 \x01(\x05\x12\r\n\x05notes\x18\x03 \x03(\x05\"F\n\x13SegmentBatchRequest\x12/\n\x08requests\x18\x01 \x03(\x0b\x32\x1d.ritornello.v1.SegmentRequest\"E\n\x14SegmentBatchResponse\x12-\n\x07results\x18\x01 \x03(\x0b\x32\x1c.ritornello.v1.SegmentResult\"\x89\x01\n\rSegmentResult\x12\x0f\n\x07request\x18\x01 \x01(\x05\x12\x33\n\x0csegmentation\x18\x02 \x01(\x0b\x32\x1b.ritornello.v1.SegmentationH\x00\x12\'\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x16.ritornello.v1.ProblemH\x00\x42\t\n\x07outcome\"E\n\x12\x45mbedChordsRequest\x12\x0e\n\x06\x63hords\x18\x01 \x03(\t\x12\x0e\n\x06method\x18\x02 \x01(\t\x12\x0f\n\x07nearest\x18\x03 \x01(\x05\x32\xd4\x02\n\x13SegmentationService\x12\x45\n\x07Segment\x12\x1d.ritornello.v1.SegmentRequest\x1a\x1b.ritornello.v1.Segmentation\x12W\n\x0cSegmentBatch\x12\".ritornello.v1.SegmentBatchRequest\x1a#.ritornello.v1.SegmentBatchResponse\x12P\n\rSegmentStream\x12\x1d.ritornello.v1.SegmentRequest\x1a\x1c.ritornello.v1.SegmentResult(\x01\x30\x01\x12K\n\x0b\x45mbedChords\x12!.ritornello.v1.EmbedChordsRequest\x1a\x19.ritornello.v1.Embeddingsb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n ritornello/v1/segmentation.proto\x12\rritornello.v1\x1a\x1aritornello/v1/common.proto\"\xba\x01\n\x0eSegmentRequest\x12!\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x13.ritornello.v1.File\x12$\n\x06\x63hords\x18\x02 \x03(\x0b\x32\x14.ritornello.v1.Chord\x12\r\n\x05style\x18\x03 \x01(\t\x12\x0e\n\x06method\x18\x04 \x01(\t\x12\x0c\n\x04unit\x18\x05 \x01(\t\x12\x14\n\x0cuse_headings\x18\x06 \x01(\x08\x12\r\n\x05roman\x18\x07 \x01(\x08\x12\r\n\x05piece\x18\x08 \x01(\x05\"\xf2\x03\n\x0cSegmentation\x12$\n\x06\x63hords\x18\x01 \x03(\x0b\x32\x14.ritornello.v1.Chord\x12(\n\x08sections\x18\x02 \x03(\x0b\x32\x16.ritornello.v1.Section\x12\x0c\n\x04unit\x18\x03 \x01(\t\x12\x0c\n\x04name\x18\x04 \x01(\t\x12\r\n\x05title\x18\x05 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x06 \x01(\t\x12\r\n\x05style\x18\x07 \x01(\t\x12\x0e\n\x06method\x18\x08 \x01(\t\x12\x0b\n\x03key\x18\t \x01(\t\x12$\n\x04keys\x18\n \x03(\x0b\x32\x16.ritornello.v1.KeySpan\x12\x0c\n\x04\x63\x61po\x18\x0b \x01(\x05\x12 \n\x04\x62\x61rs\x18\x0c \x03(\x0b\x32\x12.ritornello.v1.Bar\x12\x17\n\x0f\x63hords_inferred\x18\r \x01(\x08\x12\x39\n\x07pitches\x18\x0e \x03(\x0b\x32(.ritornello.v1.Segmentation.PitchesEntry\x12(\n\x08warnings\x18\x0f \x03(\x0b\x32\x16.ritornello.v1.Problem\x12\x0f\n\x07partial\x18\x10 \x01(\x08\x1a\x46\n\x0cPitchesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.ritornello.v1.Pitches:\x02\x38\x01\"n\n\x05\x43hord\x12\r\n\x05start\x18\x01 \x01(\x01\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x01\x12\r\n\x05label\x18\x03 \x01(\t\x12\x12\n\x05typed\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x12\n\x05roman\x18\x05 \x01(\tH\x01\x88\x01\x01\x42\x08\n\x06_typedB\x08\n\x06_roman\"\xe0\x01\n\x07Section\x12\r\n\x05start\x18\x01 \x01(\x01\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x01\x12\r\n\x05label\x18\x03 \x01(\t\x12\x0e\n\x06letter\x18\x04 \x01(\t\x12\x12\n\nconfidence\x18\x05 \x01(\x01\x12\x16\n\tfirst_bar\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12\x15\n\x08last_bar\x18\x07 \x01(\x05H\x01\x88\x01\x01\x12\x11\n\x04line\x18\x08 \x01(\x05H\x02\x88\x01\x01\x12\x14\n\x07heading\x18\t \x01(\tH\x03\x88\x01\x01\x42\x0c\n\n_first_barB\x0b\n\t_last_barB\x07\n\x05_lineB\n\n\x08_heading\"$\n\x03\x42\x61r\x12\r\n\x05start\x18\x01 \x01(\x01\x12\x0e\n\x06number\x18\x02 \x01(\x05\"2\n\x07KeySpan\x12\r\n\x05start\x18\x01 \x01(\x01\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x01\x12\x0b\n\x03key\x18\x03 \x01(\t\"4\n\x07Pitches\x12\x0c\n\x04root\x18\x01 \x01(\x05\x12\x0c\n\x04\x62\x61ss\x18\x02 \x01(\x05\x12\r\n\x05notes\x18\x03 \x03(\x05\"F\n\x13SegmentBatchRequest\x12/\n\x08requests\x18\x01 \x03(\x0b\x32\x1d.ritornello.v1.SegmentRequest\"V\n\x14SegmentBatchResponse\x12-\n\x07results\x18\x01 \x03(\x0b\x32\x1c.ritornello.v1.SegmentResult\x12\x0f\n\x07partial\x18\x02 \x01(\x08\"\x89\x01\n\rSegmentResult\x12\x0f\n\x07request\x18\x01 \x01(\x05\x12\x33\n\x0csegmentation\x18\x02 \x01(\x0b\x32\x1b.ritornello.v1.SegmentationH\x00\x12\'\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x16.ritornello.v1.ProblemH\x00\x42\t\n\x07outcome\"E\n\x12\x45mbedChordsRequest\x12\x0e\n\x06\x63hords\x18\x01 \x03(\t\x12\x0e\n\x06method\x18\x02 \x01(\t\x12\x0f\n\x07nearest\x18\x03 \x01(\x05\x32\xd4\x02\n\x13SegmentationService\x12\x45\n\x07Segment\x12\x1d.ritornello.v1.SegmentRequest\x1a\x1b.ritornello.v1.Segmentation\x12W\n\x0cSegmentBatch\x12\".ritornello.v1.SegmentBatchRequest\x1a#.ritornello.v1.SegmentBatchResponse\x12P\n\rSegmentStream\x12\x1d.ritornello.v1.SegmentRequest\x1a\x1c.ritornello.v1.SegmentResult(\x01\x30\x01\x12K\n\x0b\x45mbedChords\x12!.ritornello.v1.EmbedChordsRequest\x1a\x19.ritornello.v1.Embeddingsb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,27 +37,27 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SEGMENTREQUEST']._serialized_start=80
   _globals['_SEGMENTREQUEST']._serialized_end=266
   _globals['_SEGMENTATION']._serialized_start=269
-  _globals['_SEGMENTATION']._serialized_end=750
-  _globals['_SEGMENTATION_PITCHESENTRY']._serialized_start=680
-  _globals['_SEGMENTATION_PITCHESENTRY']._serialized_end=750
-  _globals['_CHORD']._serialized_start=752
-  _globals['_CHORD']._serialized_end=862
-  _globals['_SECTION']._serialized_start=865
-  _globals['_SECTION']._serialized_end=1089
-  _globals['_BAR']._serialized_start=1091
-  _globals['_BAR']._serialized_end=1127
-  _globals['_KEYSPAN']._serialized_start=1129
-  _globals['_KEYSPAN']._serialized_end=1179
-  _globals['_PITCHES']._serialized_start=1181
-  _globals['_PITCHES']._serialized_end=1233
-  _globals['_SEGMENTBATCHREQUEST']._serialized_start=1235
-  _globals['_SEGMENTBATCHREQUEST']._serialized_end=1305
-  _globals['_SEGMENTBATCHRESPONSE']._serialized_start=1307
-  _globals['_SEGMENTBATCHRESPONSE']._serialized_end=1376
-  _globals['_SEGMENTRESULT']._serialized_start=1379
-  _globals['_SEGMENTRESULT']._serialized_end=1516
-  _globals['_EMBEDCHORDSREQUEST']._serialized_start=1518
-  _globals['_EMBEDCHORDSREQUEST']._serialized_end=1587
-  _globals['_SEGMENTATIONSERVICE']._serialized_start=1590
-  _globals['_SEGMENTATIONSERVICE']._serialized_end=1930
+  _globals['_SEGMENTATION']._serialized_end=767
+  _globals['_SEGMENTATION_PITCHESENTRY']._serialized_start=697
+  _globals['_SEGMENTATION_PITCHESENTRY']._serialized_end=767
+  _globals['_CHORD']._serialized_start=769
+  _globals['_CHORD']._serialized_end=879
+  _globals['_SECTION']._serialized_start=882
+  _globals['_SECTION']._serialized_end=1106
+  _globals['_BAR']._serialized_start=1108
+  _globals['_BAR']._serialized_end=1144
+  _globals['_KEYSPAN']._serialized_start=1146
+  _globals['_KEYSPAN']._serialized_end=1196
+  _globals['_PITCHES']._serialized_start=1198
+  _globals['_PITCHES']._serialized_end=1250
+  _globals['_SEGMENTBATCHREQUEST']._serialized_start=1252
+  _globals['_SEGMENTBATCHREQUEST']._serialized_end=1322
+  _globals['_SEGMENTBATCHRESPONSE']._serialized_start=1324
+  _globals['_SEGMENTBATCHRESPONSE']._serialized_end=1410
+  _globals['_SEGMENTRESULT']._serialized_start=1413
+  _globals['_SEGMENTRESULT']._serialized_end=1550
+  _globals['_EMBEDCHORDSREQUEST']._serialized_start=1552
+  _globals['_EMBEDCHORDSREQUEST']._serialized_end=1621
+  _globals['_SEGMENTATIONSERVICE']._serialized_start=1624
+  _globals['_SEGMENTATIONSERVICE']._serialized_end=1964
 # @@protoc_insertion_point(module_scope)

@@ -113,6 +113,7 @@ class Segmentation(_message.Message):
     CHORDS_INFERRED_FIELD_NUMBER: _builtins.int
     PITCHES_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    PARTIAL_FIELD_NUMBER: _builtins.int
     unit: _builtins.str
     """"seconds", "beats", "quarters", or "positions" (chords counted from 0) when the input has no timing."""
     name: _builtins.str
@@ -128,6 +129,8 @@ class Segmentation(_message.Message):
     """In semitones."""
     chords_inferred: _builtins.bool
     """The file had notes and no chord symbols, so the chords were worked out."""
+    partial: _builtins.bool
+    """The file holds more pieces than this one, and none was chosen."""
     @_builtins.property
     def chords(self) -> _containers.RepeatedCompositeFieldContainer[Global___Chord]: ...
     @_builtins.property
@@ -166,10 +169,11 @@ class Segmentation(_message.Message):
         chords_inferred: _builtins.bool = ...,
         pitches: _abc.Mapping[_builtins.str, Global___Pitches] | None = ...,
         warnings: _abc.Iterable[_common_pb2.Problem] | None = ...,
+        partial: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bars", b"bars", "capo", b"capo", "chords", b"chords", "chords_inferred", b"chords_inferred", "format", b"format", "key", b"key", "keys", b"keys", "method", b"method", "name", b"name", "pitches", b"pitches", "sections", b"sections", "style", b"style", "title", b"title", "unit", b"unit", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bars", b"bars", "capo", b"capo", "chords", b"chords", "chords_inferred", b"chords_inferred", "format", b"format", "key", b"key", "keys", b"keys", "method", b"method", "name", b"name", "partial", b"partial", "pitches", b"pitches", "sections", b"sections", "style", b"style", "title", b"title", "unit", b"unit", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -383,16 +387,20 @@ class SegmentBatchResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     RESULTS_FIELD_NUMBER: _builtins.int
+    PARTIAL_FIELD_NUMBER: _builtins.int
+    partial: _builtins.bool
+    """Some result is an error."""
     @_builtins.property
     def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___SegmentResult]: ...
     def __init__(
         self,
         *,
         results: _abc.Iterable[Global___SegmentResult] | None = ...,
+        partial: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["results", b"results"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["partial", b"partial", "results", b"results"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -11,4 +11,5 @@ WITH_ALPHA = ("w2dd-pe", "paragraph-pe")
 FILTERS = ("lda", "none", "word2vec-0.128", "word2vec-0.3", "both", "either")
 ALPHA = 0.2
 ENCODER = "Xenova/all-MiniLM-L6-v2"
+ENCODER_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 SHIPPED = Path(__file__).with_name("models")

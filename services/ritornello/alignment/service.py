@@ -14,6 +14,7 @@ from ritornello.runtime.batches import attempt
 from ritornello.runtime.cache import Cache, code_digest
 from ritornello.runtime.calls import checkpoint
 from ritornello.runtime.errors import Code, Notice, Place, RitornelloError, choose
+from ritornello.runtime.partial import missing
 from ritornello.v1 import alignment_pb2, collection_pb2, common_pb2
 
 
@@ -46,12 +47,13 @@ class AlignmentService:
                 response.results.add(request=index, error=messages.problem(outcome))
             else:
                 response.results.add(request=index, alignment=outcome)
+        response.partial = bool(missing(response))
         return response
 
     def collect(self, request: collection_pb2.CollectRequest) -> collection_pb2.Collection:
         from ritornello.alignment.collection import collect
 
-        files = [(source.name, messages.content(source)) for source in request.sources]
+        files = [(messages.name(source), messages.content(source)) for source in request.sources]
         passages, errors = collect(
             request.work,
             files,
@@ -63,6 +65,7 @@ class AlignmentService:
         return collection_pb2.Collection(
             passages=[collection_pb2.Passage(**passage._asdict()) for passage in passages],
             errors=map(messages.problem, errors),
+            partial=bool(errors),
         )
 
     def embed_text(self, request: alignment_pb2.EmbedTextRequest) -> common_pb2.Embeddings:
@@ -138,6 +141,7 @@ def _align(request: alignment_pb2.AlignRequest, method: Method) -> alignment_pb2
     for row in aligned.rows:
         result.rows.add(sentences=[ref._asdict() for ref in row.sentences], part=row.part, movement=row.movement)
     result.warnings.extend(map(messages.problem, _unlinked(result)))
+    result.partial = bool(missing(result))
     return result
 
 
@@ -146,7 +150,7 @@ def _read(request: alignment_pb2.AlignRequest, result: alignment_pb2.Alignment) 
     sources: list[list[Sentence]] = []
     errors = []
     for item, file in enumerate(request.sources, 1):
-        source = result.sources.add(name=file.name)
+        source = result.sources.add(name=messages.name(file))
         outcome = attempt(read_sentences, file.name, messages.content(file), request.sentence_per_line)
         if isinstance(outcome, RitornelloError):
             place = outcome.place if file.name else outcome.place._replace(item=item)

@@ -3,10 +3,13 @@
 import contextvars
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from ritornello.runtime.errors import Code, RitornelloError
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -16,6 +19,8 @@ class Call:
     """On the clock of `time.monotonic`."""
     cancelled: bool = False
     on_cancel: list[Callable[[], object]] = field(default_factory=list)
+    give_way: Callable[[], None] = lambda: None
+    """Waits, if this call has run long and others are behind it."""
 
     def remaining(self) -> float:
         return self.deadline - time.monotonic()
@@ -36,6 +41,16 @@ current: contextvars.ContextVar[Call | None] = contextvars.ContextVar("call", de
 
 
 def checkpoint() -> None:
-    """Stop work that nobody waits for any more. Long loops call this now and then."""
-    if (call := current.get()) and (error := call.ending()):
-        raise error
+    """Let quick calls past, and stop work that nobody waits for. Long loops call this often, and under no lock."""
+    if call := current.get():
+        call.give_way()
+        if error := call.ending():
+            raise error
+
+
+def checked(items: Iterable[T], every: int = 256) -> Iterator[T]:
+    """The items, with a checkpoint now and then."""
+    for count, item in enumerate(items):
+        if count % every == 0:
+            checkpoint()
+        yield item

@@ -1,11 +1,13 @@
 """Calling another gRPC server: balanced over its replicas, with the caller's deadline, cancellation and request id."""
 
 import json
+import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import grpc
+from google.protobuf.message import Message
 from grpc_status import rpc_status
 
 from ritornello.runtime import calls, messages
@@ -51,36 +53,61 @@ CODES = {
 }
 
 
-def open_channel(address: str, *, tls: bool = False, ca: Path | None = None, replicas: bool = False) -> grpc.Channel:
-    """With `replicas`, the address is a service of ours: only those of its servers that are ready get calls."""
-    config = CONFIG | ({"healthCheckConfig": {"serviceName": ""}} if replicas else {})
-    options = [*(OPTIONS | (OWN_SERVERS if replicas else {})).items(), ("grpc.service_config", json.dumps(config))]
-    if tls:
-        return grpc.secure_channel(address, grpc.ssl_channel_credentials(ca.read_bytes() if ca else None), options)
-    return grpc.insecure_channel(address, options)
+M = TypeVar("M", bound=Message)
+RENEW_SECONDS = 3.0
+"""After failing to look a name up, a channel waits ever longer to try again, up to minutes. A new one tries at once."""
 
 
-def invoke(
-    method: grpc.UnaryUnaryMultiCallable,
-    request: Any,
-    peer: str,
-    timeout: float,
-    metadata: Sequence[tuple[str, str]] = (),
-) -> Any:
-    """Make one call. `peer` names the server in errors; `timeout` holds if the present call allows as much."""
-    calls.checkpoint()
-    call = calls.current.get() or calls.Call()
-    headers = (*metadata, (REQUEST_ID, call.request_id))
-    answer = method.future(request, timeout=min(timeout, call.remaining()), metadata=headers)
-    call.on_cancel.append(answer.cancel)
-    try:
-        return answer.result()
-    except grpc.FutureCancelledError:
-        raise RitornelloError("the call was cancelled", Code.CANCELLED) from None
-    except grpc.RpcError:
-        raise _error(answer, peer) from None
-    finally:
-        call.on_cancel.remove(answer.cancel)
+class Peer:
+    """A gRPC server to call. `name` is for errors; `timeout` holds if the present call allows as much."""
+
+    def __init__(
+        self,
+        address: str,
+        name: str,
+        timeout: float,
+        *,
+        tls: bool = False,
+        ca: Path | None = None,
+        replicas: bool = False,
+        metadata: Sequence[tuple[str, str]] = (),
+    ) -> None:
+        """With `replicas`, the address is a service of ours: only those of its servers that are ready get calls."""
+        self.name, self._address, self._timeout, self._metadata = name, address, timeout, metadata
+        config = CONFIG | ({"healthCheckConfig": {"serviceName": ""}} if replicas else {})
+        options = OPTIONS | (OWN_SERVERS if replicas else {})
+        self._options = [*options.items(), ("grpc.service_config", json.dumps(config))]
+        self._credentials = grpc.ssl_channel_credentials(ca.read_bytes() if ca else None) if tls else None
+        self._trusted_until = 0.0
+        self._renew()
+
+    def call(self, path: str, request: bytes, response: type[M]) -> M:
+        calls.checkpoint()
+        call = calls.current.get() or calls.Call()
+        method = self._channel.unary_unary(path, response_deserializer=response.FromString)
+        headers = (*self._metadata, (REQUEST_ID, call.request_id))
+        answer = method.future(request, timeout=min(self._timeout, call.remaining()), metadata=headers)
+        call.on_cancel.append(answer.cancel)
+        try:
+            result: M = answer.result()
+        except grpc.FutureCancelledError:
+            raise RitornelloError("the call was cancelled", Code.CANCELLED) from None
+        except grpc.RpcError:
+            if answer.code() == grpc.StatusCode.UNAVAILABLE and time.monotonic() > self._trusted_until:
+                self._renew()
+            raise _error(answer, self.name) from None
+        finally:
+            call.on_cancel.remove(answer.cancel)
+        self._trusted_until = time.monotonic() + RENEW_SECONDS
+        return result
+
+    def _renew(self) -> None:
+        """The old channel closes when its last call has ended."""
+        self._trusted_until = time.monotonic() + RENEW_SECONDS
+        if self._credentials:
+            self._channel: Any = grpc.secure_channel(self._address, self._credentials, self._options)
+        else:
+            self._channel = grpc.insecure_channel(self._address, self._options)
 
 
 def _error(failed: grpc.Call, peer: str) -> RitornelloError:

@@ -4,6 +4,8 @@ from collections.abc import Collection
 from enum import Enum
 from typing import NamedTuple
 
+from ritornello.runtime.credentials import without_credentials
+
 
 class Status(NamedTuple):
     grpc: str
@@ -51,6 +53,7 @@ class RitornelloError(Exception):
     """A fault with a stable code, a message that says what to change, and a place."""
 
     def __init__(self, message: str, code: Code = Code.INVALID_INPUT, place: Place = Place()) -> None:  # noqa: B008
+        message, place = without_credentials(message), place._replace(file=without_credentials(place.file))
         super().__init__(message, code, place)
         self.message, self.code, self.place = message, code, place
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,21 @@ from ritornello.runtime.errors import Code, Place, RitornelloError
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 SUFFIXES = {".onnx", ".safetensors", ".npy", ".npz", ".txt", ".json"}
+
+
+NAMES = {
+    "segmenter": (
+        "default", "pitchclass2vec", "word2vec", "fasttext", "pitchclass2vec-word2vec", "pitchclass2vec-fasttext",
+    ),
+    "chord embedding": ("pitchclass2vec-vectors", "word2vec-vectors", "fasttext-vectors"),
+    "classical": ("classical",),
+    "aligner": ("aligner",),
+    "word-vectors": ("vectors",),
+    "passage-expressions": ("expressions",),
+    "collector": ("collector",),
+    "lda": ("lda",),
+}  # fmt: skip
+"""For each kind, the names under which a folder of models is searched for it."""
 
 
 @dataclass(frozen=True)
@@ -28,38 +44,36 @@ class Manifest:
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
     """Call this last: the fingerprint covers the other files of the folder."""
-    fields = asdict(manifest) | {"fingerprint": _fingerprint(folder, manifest)}
+    fields = asdict(manifest) | {"fingerprint": _fingerprint(folder, manifest, _with_line_feeds)}
     (folder / MANIFEST).write_text(json.dumps(fields, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
 
 
 def read_manifest(folder: Path, kind: str) -> Manifest:
     """The manifest of a whole model of that kind, or an error that says what is wrong with the folder."""
-
-    def refusal(message: str) -> RitornelloError:
-        return RitornelloError(message, Code.MODEL_MISSING, Place(str(folder)))
-
-    try:
-        fields = json.loads((folder / MANIFEST).read_bytes())
-        if fields["format_version"] > FORMAT_VERSION:
-            raise refusal("this model was made by a later release; upgrade Ritornello")
-        manifest = Manifest(**fields)
-    except (OSError, ValueError, TypeError, KeyError):
-        raise refusal(f"no readable {MANIFEST} here; give a folder that `ritornello train` wrote") from None
+    manifest = _manifest(folder)
     if manifest.kind != kind:
-        raise refusal(f"this is a model of kind {manifest.kind!r}, where {kind!r} is needed")
-    if manifest.fingerprint != _fingerprint(folder, manifest):
-        raise refusal("the model's files do not match its fingerprint; copy or train it again")
+        raise _refusal(f"this is a model of kind {manifest.kind!r}, where {kind!r} is needed", folder)
+    # Git on Windows changes the line endings of text, and 0.1.0 took them as they were written.
+    if all(
+        manifest.fingerprint != _fingerprint(folder, manifest, read) for read in (_with_line_feeds, Path.read_bytes)
+    ):
+        raise _refusal("the model's files do not match its fingerprint; copy or train it again", folder)
     return manifest
 
 
 def folder_of_models(path: str | Path) -> Path:
-    """A folder with no model in it would quietly leave the shipped ones in use."""
+    """Refuses one whose models would not be found, which would quietly leave the shipped ones in use."""
     folder = Path(path)
-    if not any(folder.glob(f"*/{MANIFEST}")):
+    kinds = {file.parent.name: _manifest(file.parent).kind for file in sorted(folder.glob(f"[!.]*/{MANIFEST}"))}
+    if not kinds:
         advice = (
             "the folder above it" if (folder / MANIFEST).exists() else "the folder that `ritornello train -o` named"
         )
-        raise RitornelloError(f"this is no folder of models; give {advice}", Code.MODEL_MISSING, Place(str(path)))
+        raise _refusal(f"this is no folder of models; give {advice}", folder)
+    for name, kind in kinds.items():
+        names = NAMES.get(kind, ())
+        if names and kind not in map(kinds.get, names):
+            raise _refusal(f"this model is not found under that name; call it {' or '.join(names)}", folder / name)
     return folder
 
 
@@ -68,9 +82,27 @@ def locate(name: str, shipped: Path, chosen: Path | None) -> Path:
     return chosen / name if chosen and (chosen / name).is_dir() else shipped / name
 
 
-def _fingerprint(folder: Path, manifest: Manifest) -> str:
+def _manifest(folder: Path) -> Manifest:
+    try:
+        fields = json.loads((folder / MANIFEST).read_bytes())
+        if fields["format_version"] > FORMAT_VERSION:
+            raise _refusal("this model was made by a later release; upgrade Ritornello", folder)
+        return Manifest(**fields)
+    except (OSError, ValueError, TypeError, KeyError):
+        raise _refusal(f"no readable {MANIFEST} here; give a folder that `ritornello train` wrote", folder) from None
+
+
+def _refusal(message: str, folder: Path) -> RitornelloError:
+    return RitornelloError(message, Code.MODEL_MISSING, Place(str(folder)))
+
+
+def _with_line_feeds(path: Path) -> bytes:
+    return path.read_bytes().replace(b"\r\n", b"\n") if path.suffix in (".txt", ".json") else path.read_bytes()
+
+
+def _fingerprint(folder: Path, manifest: Manifest, read: Callable[[Path], bytes]) -> str:
     digest = hashlib.sha256(json.dumps([manifest.labels, manifest.parameters], sort_keys=True).encode())
     for path in sorted(folder.iterdir()):
         if path.suffix in SUFFIXES and path.name != MANIFEST and not path.name.startswith("."):
-            digest.update(path.name.encode() + path.read_bytes())
+            digest.update(path.name.encode() + read(path))
     return digest.hexdigest()[:24]

@@ -42,6 +42,12 @@ def _keys(text: str) -> tuple[str, ...]:
     return _list(text)
 
 
+def _key(text: str) -> str:
+    if not (text.isascii() and text.isprintable()):
+        raise ValueError("must be printable ASCII")
+    return text
+
+
 def _existing(text: str) -> Path:
     if not Path(text).exists():
         raise ValueError(f"names {text}, which does not exist")
@@ -94,7 +100,7 @@ class Settings:
     log_level: str = _setting("info", str.lower)
 
     server: str = _setting("")
-    api_key: str = _setting("", secret=True)
+    api_key: str = _setting("", _key, secret=True)
 
     @property
     def on_loopback(self) -> bool:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from ritornello.runtime.errors import Notice, Place, RitornelloError
 from ritornello.runtime.records import read_records
 from ritornello.segmentation.chart import SONATA_LABELS, SONG_LABELS, TERNARY_LABELS, Chart, Section
-from ritornello.segmentation.charts import chart_from_rows, read_charts
-from ritornello.segmentation.charts.annotated import annotated_files
+from ritornello.segmentation.charts import chart_from_rows
+from ritornello.segmentation.charts.annotated import WANTED, Skipped, annotated_files, charts_in, no_sections
 from ritornello.segmentation.charts.headings import fold_classical, fold_label
 
 KNOWN_LABELS = {*SONG_LABELS, *SONATA_LABELS, *TERNARY_LABELS}
@@ -26,22 +26,32 @@ class Piece(NamedTuple):
     split: str = ""
 
 
-def read_pieces(paths: Sequence[Path], *, annotated: bool = True) -> list[Piece]:
+class Corpus(NamedTuple):
+    pieces: list[Piece]
+    skipped: list[Skipped]
+
+
+def read_corpus(paths: Sequence[Path], *, annotated: bool = True) -> Corpus:
     """Every piece in the files and folders. Unless `annotated`, chords alone will do."""
-    pieces: list[Piece] = []
+    corpus = Corpus([], [])
     for path in paths:
         if not path.exists():
             raise RitornelloError("no such file or folder", place=Place(str(path)))
         files = sorted(file for file in path.rglob("[!.]*") if file.is_file()) if path.is_dir() else [path]
         saved = {file: found for file in files if file.suffix.lower() in SAVED and (found := list(_saved(file)))}
-        pieces += [piece for found in saved.values() for piece in found if piece.sections or not annotated]
+        for file, pieces in saved.items():
+            for number, piece in enumerate(pieces, 1):
+                if piece.sections or not annotated:
+                    corpus.pieces.append(piece)
+                else:
+                    corpus.skipped.append(no_sections(Place(str(file), item=number)))
         if not annotated:
-            pieces += [piece for file in files if file not in saved for piece in _chords_only(file)]
+            _add_chords(corpus, [file for file in files if file not in saved])
         elif len(saved) < len(files):
-            pieces += _annotated(path, saved)
-    if not pieces:
-        raise RitornelloError(f"no pieces with {'sections' if annotated else 'chords'} were found")
-    return pieces
+            _add_annotated(corpus, path, saved)
+    if not corpus.pieces:
+        raise RitornelloError(WANTED if annotated else "no pieces with chords were found", place=Place(str(paths[0])))
+    return corpus
 
 
 def in_split(pieces: Sequence[Piece], split: str) -> list[Piece]:
@@ -105,24 +115,19 @@ def _fields(row: Any) -> tuple[float, float, str, str]:
     return float(start), float(end), label.strip(), str(rest[0] or "") if rest else ""
 
 
-def _annotated(path: Path, already_read: Collection[Path]) -> list[Piece]:
-    try:
-        found = annotated_files(path)
-    except RitornelloError as error:
-        if not already_read or error.place.file != str(path):
-            raise
-        return []
+def _add_annotated(corpus: Corpus, path: Path, already_read: Collection[Path]) -> None:
+    found, skipped = annotated_files(path)
     folder = path if path.is_dir() else path.parent
-    return [
-        Piece(file.relative_to(folder).with_suffix("").as_posix(), chart, sections)
-        for file, chart, sections in found
-        if file not in already_read
-    ]
+    for file, chart, sections in found:
+        if file not in already_read:
+            corpus.pieces.append(Piece(file.relative_to(folder).with_suffix("").as_posix(), chart, sections))
+    corpus.skipped.extend(fault for fault in skipped if Path(fault.place.file) not in already_read)
 
 
-def _chords_only(file: Path) -> list[Piece]:
-    """Nothing for a file without chords, such as a folder's README."""
-    try:
-        return [Piece(file.stem, chart, []) for chart in read_charts(file.read_bytes()) if isinstance(chart, Chart)]
-    except RitornelloError:
-        return []
+def _add_chords(corpus: Corpus, files: list[Path]) -> None:
+    for file in files:
+        for chart in charts_in(file):
+            if isinstance(chart, Chart):
+                corpus.pieces.append(Piece(file.stem, chart, []))
+            else:
+                corpus.skipped.append(chart)

@@ -18,7 +18,7 @@ START = itemgetter(0)
 def describe(
     result: pb.Segmentation, request: pb.SegmentRequest, way: Way, chart: Chart, sections: Sequence[Section]
 ) -> None:
-    result.name, result.style, result.method = request.file.name, way.style, way.method
+    result.name, result.style, result.method = messages.name(request.file), way.style, way.method
     result.unit, result.title, result.format = chart.unit, chart.title, chart.format
     result.capo, result.chords_inferred = chart.capo, chart.inferred
     result.warnings.extend(messages.problem(warning, request.file.name) for warning in chart.warnings)

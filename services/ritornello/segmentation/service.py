@@ -43,6 +43,7 @@ class SegmentationService:
                 f"this is the first of {len(pieces)} pieces; choose one with `piece`, or use the batch call for all"
             )
             result.segmentation.warnings.append(messages.problem(Notice("more_pieces", advice), request.file.name))
+            result.segmentation.partial = True
         return result.segmentation
 
     def segment_batch(self, request: pb.SegmentBatchRequest) -> pb.SegmentBatchResponse:
@@ -50,6 +51,7 @@ class SegmentationService:
         response = pb.SegmentBatchResponse()
         for pieces in _in_groups(request.requests):
             self._answer(pieces, [response.results.add(request=piece.number) for piece in pieces])
+        response.partial = any(result.HasField("error") for result in response.results)
         return response
 
     def embed_chords(self, request: pb.EmbedChordsRequest) -> common_pb2.Embeddings:

@@ -12,8 +12,12 @@ from ritornello.cli import connection, files, output
 from ritornello.cli.batches import Batches
 from ritornello.cli.views import side_by_side
 from ritornello.gateway.exports import Format
-from ritornello.runtime import limits
+from ritornello.runtime import limits, messages
+from ritornello.runtime.batches import attempt
+from ritornello.runtime.errors import RitornelloError
+from ritornello.runtime.partial import missing
 from ritornello.v1.alignment_pb2 import AlignBatchRequest, Alignment, AlignRequest
+from ritornello.v1.common_pb2 import File
 
 TABLE = Format(".txt", "text/plain", side_by_side.table)
 
@@ -34,18 +38,29 @@ def run(options: argparse.Namespace) -> int:
     out = output.Output(options, Alignment, {output.TABLE: TABLE}, [path for _, paths in movements for path in paths])
     batches = Batches(lambda requests: gateway.align_batch(AlignBatchRequest(requests=requests)), size=8)
 
-    def request_for(movement: tuple[str, list[str]]) -> AlignRequest | None:
-        limits.SOURCES.check(len(movement[1]))
-        request = AlignRequest(**chosen)
-        for path in movement[1]:
-            with batches.reporting():
-                request.sources.append(files.source(path))
-        return request if request.sources else None
+    unread: dict[str, dict[int, RitornelloError]] = {}
 
-    for (name, _), _, (alignment,) in batches.answers(movements, request_for, "Aligning"):
-        for fault in [*(source.error for source in alignment.sources if source.error.code), *alignment.warnings]:
-            batches.report(fault)
-        out.write(alignment, name, several=len(movements) > 1)
+    def request_for(movement: tuple[str, list[str]]) -> AlignRequest | None:
+        name, paths = movement
+        limits.SOURCES.check(len(paths))
+        sources = [attempt(files.source, path) for path in paths]
+        unread[name] = {at: source for at, source in enumerate(sources) if isinstance(source, RitornelloError)}
+        if len(unread[name]) == len(sources):
+            for error in unread[name].values():
+                batches.report(error)
+            return None
+        # An empty file keeps the place of one that could not be had.
+        sent = [source if isinstance(source, File) else File(name=source.place.file) for source in sources]
+        return AlignRequest(sources=sent, **chosen)
+
+    with out:
+        for (name, _), _, (alignment,) in batches.answers(movements, request_for, "Aligning"):
+            for at, error in unread[name].items():
+                alignment.sources[at].error.CopyFrom(messages.problem(error))
+            for fault in [*missing(alignment), *alignment.warnings]:
+                batches.report(fault)
+            with batches.reporting():
+                out.write(alignment, name, several=len(movements) > 1)
     return batches.status
 
 
@@ -53,9 +68,9 @@ def _movements(sources: list[str]) -> list[tuple[str, list[str]]]:
     """A name and the paths of each. The loose files stand where the first of them was given."""
     movements: list[tuple[str, list[str]]] = []
     loose: list[str] = []
-    for source in sources:
+    for source in files.matching(sources):
         if Path(source).is_dir():
-            movements.append((source, files.expand([source])))
+            movements.append((source, files.expand_prose([source])))
             continue
         if not loose:
             movements.append(("alignment", loose))

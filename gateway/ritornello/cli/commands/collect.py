@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from ritornello.cli import connection, files, terminal
+from ritornello.cli import connection, files, terminal, writing
 from ritornello.cli.views import passages
-from ritornello.runtime import limits
+from ritornello.runtime import limits, messages
 from ritornello.runtime.batches import attempt
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.v1.collection_pb2 import Collection, CollectRequest
@@ -32,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--limit", type=int, default=0, metavar="N", help="the most passages to print (default: 60)")
     parser.add_argument("-f", "--format", choices=FORMATS, help="table (the default), or json")
     parser.add_argument("-o", "--output", metavar="FILE", help="write there, not to standard output")
+    writing.add_option(parser)
     connection.add_options(parser)
 
 
@@ -40,17 +41,18 @@ def run(options: argparse.Namespace) -> int:
         raise RitornelloError("give files, folders or URLs to collect from, or --search", Code.INVALID_OPTION)
     if not 0 <= options.limit < 2**31 or options.pages < 1:
         raise RitornelloError("--limit and --pages take a positive number", Code.INVALID_OPTION)
-    gateway, paths = connection.connect(options), list(dict.fromkeys(files.expand(options.sources)))
+    gateway, paths = connection.connect(options), list(dict.fromkeys(files.expand_prose(options.sources)))
     limits.COLLECTED_SOURCES.check(len(paths) + options.pages * bool(options.search))
     if options.output:
         files.Inputs(paths).protect(options.output)
-    request, status = CollectRequest(work=options.work, method=options.method, limit=options.limit), 0
+    request, unread = CollectRequest(work=options.work, method=options.method, limit=options.limit), []
     with ThreadPoolExecutor(SOURCES_AT_ONCE) as pool:
         for source in terminal.progress(pool.map(partial(attempt, files.source), paths), len(paths), "Reading"):
             if isinstance(source, File):
                 request.sources.append(source)
             else:
-                status = terminal.report(source)
+                unread.append(messages.problem(source))
+                terminal.report(source)
         given = {source.name for source in request.sources}
         for source in _found(options, paths, pool) if options.search else ():
             if isinstance(source, File):
@@ -61,17 +63,20 @@ def run(options: argparse.Namespace) -> int:
         raise RitornelloError("no source could be read")
     collection = gateway.collect(request)
     for error in collection.errors:
-        # A search always turns up pages that cannot be used; only the user's own sources make the command fail.
-        status = max(status, terminal.report(error) * (error.place.file in given))
-    _write(collection, options)
-    return status
+        terminal.report(error)
+    # A search always turns up pages that cannot be used; only the user's own sources leave the answer partial.
+    lost = [*unread, *(error for error in collection.errors if error.place.file in given)]
+    _write(Collection(passages=collection.passages, errors=lost, partial=bool(lost)), options)
+    return int(bool(lost))
 
 
 def _found(options: argparse.Namespace, given: list[str], pool: ThreadPoolExecutor) -> Iterator[File | RitornelloError]:
     from ritornello.cli import fetching
 
     query = f"{options.work} analysis program notes"
-    urls = [url for url in fetching.search(options.search, query, options.pages) if url not in given]
+    found, fault = fetching.search(options.search, query, options.pages)
+    yield from [fault] if fault else []
+    urls = [url for url in found if url not in given]
     pages = pool.map(lambda url: attempt(fetching.fetch, url, options.search), urls)
     yield from terminal.progress(pages, len(urls), "Fetching")
 
@@ -80,4 +85,4 @@ def _write(collection: Collection, options: argparse.Namespace) -> None:
     if not collection.passages:
         print(f"ritornello: no passage describes {terminal.printable(options.work)}", file=sys.stderr)
     name = options.format or ("json" if (options.output or "").lower().endswith((".json", ".jsonl")) else "table")
-    files.write(FORMATS[name](collection), options.output)
+    writing.Writer(options.force).write(FORMATS[name](collection), options.output)

@@ -2,7 +2,7 @@
 
 import argparse
 
-from ritornello.cli import connection, files, terminal
+from ritornello.cli import connection, terminal, writing
 from ritornello.cli.views import sections, side_by_side
 from ritornello.gateway.examples import example
 from ritornello.runtime.errors import Code, RitornelloError
@@ -31,4 +31,4 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _show(title: str, table: bytes) -> None:
-    files.write(f"{title}\n{'=' * len(title)}\n".encode() + table + b"\n", None)
+    writing.show(f"{title}\n{'=' * len(title)}\n".encode() + table + b"\n")

@@ -11,9 +11,11 @@ import argparse
 import os
 from pathlib import Path
 
-from ritornello.cli import connection, files, terminal
+from ritornello.cli import connection, files, terminal, writing
 from ritornello.runtime import messages
+from ritornello.runtime.batches import attempt
 from ritornello.runtime.errors import Code, RitornelloError
+from ritornello.runtime.partial import missing
 from ritornello.v1.common_pb2 import File
 from ritornello.v1.guide_pb2 import Guide, GuideRequest
 
@@ -31,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--unit", help="what a bare number in the chart means: seconds, beats or quarters")
     parser.add_argument("--method", help="the method of alignment, as for `ritornello align`")
     parser.add_argument("-o", "--output", metavar="FILE", help="its suffix chooses the format")
+    writing.add_option(parser)
     formats = ["html", "markdown", "json", "vtt"]
     parser.add_argument("--format", choices=formats, help="by default HTML for a file, Markdown for standard output")
     connection.add_options(parser)
@@ -39,35 +42,40 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from ritornello.gateway.exports import format_for
 
-    sources, status = _read_sources(options)
-    if status and not sources:
-        return status
+    sources, unread = _read_sources(options)
+    if unread and not sources:
+        return max(map(terminal.report, unread))
     if options.output:
         files.Inputs([*sources, *filter(None, [options.chords])]).protect(options.output)
     opened = [file for file in sources.values() if _is_saved(file)]
     guide = _reopened(opened[0], len(sources), options) if opened else _made(list(sources.values()), options)
+    guide.warnings.extend(map(messages.problem, unread))
+    guide.partial = bool(missing(guide))
+    for warning in guide.warnings if not opened else []:
+        terminal.report(warning)
     by_suffix = SUFFIXES.get(Path(options.output).suffix.lower(), "html") if options.output else "markdown"
-    data = format_for(Guide, options.format or by_suffix).write(guide)
-    files.write(data, options.output)
-    return max([status, *(terminal.report(warning) for warning in guide.warnings if not opened)])
+    writing.Writer(options.force).write(format_for(Guide, options.format or by_suffix).write(guide), options.output)
+    return int(guide.partial and not opened)
 
 
-def _read_sources(options: argparse.Namespace) -> tuple[dict[str, File], int]:
-    """A folder of descriptions may also hold the chart, and a guide from an earlier run."""
-    paths = files.expand(options.sources)
-    charts = [path for path in paths if Path(path).stem.lower() == "chords" and path not in options.sources]
-    options.chords = options.chords or (charts[0] if len(charts) == 1 else None)
+def _read_sources(options: argparse.Namespace) -> tuple[dict[str, File], list[RitornelloError]]:
+    """A folder of descriptions may also hold the chart, and the results of earlier runs."""
+    named = files.matching(options.sources)
+    charts = [path for path in files.expand(named) if Path(path).stem.lower() == "chords" and path not in named]
+    options.chords = options.chords or _the_chart(charts)
     passed_over = {Path(path).resolve() for path in [*charts, options.chords] if path}
-    sources, status = {}, 0
-    for path in paths:
-        try:
-            file = files.source(path)
-        except RitornelloError as error:
-            status = terminal.report(error)
-            continue
-        if path in options.sources or not (Path(path).resolve() in passed_over or _is_saved(file)):
-            sources[path] = file
-    return sources, status
+    paths = [path for path in files.expand_prose(named) if path in named or Path(path).resolve() not in passed_over]
+    read = {path: attempt(files.source, path) for path in paths}
+    unread = [error for error in read.values() if isinstance(error, RitornelloError)]
+    return {path: file for path, file in read.items() if isinstance(file, File)}, unread
+
+
+def _the_chart(paths: list[str]) -> str | None:
+    typed = [path for path in paths if not files.is_own(path)]
+    charts = typed or [path for path in paths if path.lower().endswith((".json", ".jams", ".lab"))]
+    if len(charts) > 1:
+        raise RitornelloError(f"{' and '.join(charts[:4])} may each be the chart; give --chords", Code.INVALID_OPTION)
+    return next(iter(charts), None)
 
 
 def _is_saved(file: File) -> bool:

@@ -45,13 +45,14 @@ def run(options: argparse.Namespace) -> int:
     def request_for(path: str) -> SegmentRequest:
         return SegmentRequest(file=files.read(path), **chosen)
 
-    for path, request, results in batches.answers(paths, request_for, "Segmenting"):
-        for warning in (warning for result in results for warning in result.warnings):
-            batches.report(warning)
-        outputs = [(request.file.content, results)] if options.format == CHART else results
-        with batches.reporting(request.file.name):
-            for each in outputs:
-                out.write(each, path, several=len(paths) > 1 or len(outputs) > 1)
+    with out:
+        for path, request, results in batches.answers(paths, request_for, "Segmenting"):
+            for warning in (warning for result in results for warning in result.warnings):
+                batches.report(warning)
+            for each in [(request.file.content, results)] if options.format == CHART else results:
+                several = len(paths) > 1 or (len(results) > 1 and options.format != CHART)
+                with batches.reporting(request.file.name):
+                    out.write(each, path, several=several)
     return batches.status
 
 

@@ -3,7 +3,7 @@
 import argparse
 import os
 
-from ritornello.cli import files, terminal
+from ritornello.cli import files, terminal, writing
 from ritornello.gateway import json_form
 from ritornello.v1.common_pb2 import Embedding, Embeddings
 
@@ -11,6 +11,7 @@ from ritornello.v1.common_pb2 import Embedding, Embeddings
 def add_options(parser: argparse.ArgumentParser, *formats: str) -> None:
     parser.add_argument("-f", "--format", default="text", choices=("text", "json", *formats))
     parser.add_argument("-o", "--output", metavar="FILE")
+    writing.add_option(parser)
 
 
 def typed(argument: str) -> str:
@@ -20,7 +21,9 @@ def typed(argument: str) -> str:
 
 def write(found: Embeddings, options: argparse.Namespace, inputs: tuple[str, ...] = ()) -> None:
     render = {"text": _text, "json": lambda message: json_form.to_json(message).decode(), "word2vec": _word2vec}
-    files.write(f"{render[options.format](found)}\n".encode(), options.output, inputs)
+    if options.output:
+        files.Inputs(inputs).protect(options.output)
+    writing.Writer(options.force).write(f"{render[options.format](found)}\n".encode(), options.output)
 
 
 def _text(found: Embeddings) -> str:

@@ -3,8 +3,11 @@
 import shutil
 import textwrap
 
+import orjson
+
 from ritornello.cli.terminal import printable
 from ritornello.gateway import json_form
+from ritornello.runtime.partial import notice
 from ritornello.v1.collection_pb2 import Collection, Passage
 
 WIDEST = 100
@@ -19,11 +22,13 @@ def table(collection: Collection) -> bytes:
             for paragraph in passage.text.split("\n\n")
         ]
         blocks.append(f"{_place(passage)}\n" + "\n\n".join(paragraphs) + "\n")
+    blocks += [f"{notice(collection)}\n"] if collection.partial else []
     return printable("\n".join(blocks)).encode()
 
 
 def json_lines(collection: Collection) -> bytes:
-    return b"".join(json_form.to_json(passage) + b"\n" for passage in collection.passages)
+    partial = {"partial": True} if collection.partial else {}
+    return b"".join(orjson.dumps(json_form.to_dict(passage) | partial) + b"\n" for passage in collection.passages)
 
 
 def _place(passage: Passage) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from ritornello.cli.terminal import printable
+from ritornello.runtime.partial import notice
 from ritornello.v1.alignment_pb2 import Alignment, Row
 
 NARROWEST, GAP = 24, " │ "
@@ -33,6 +34,7 @@ def table(alignment: Alignment) -> bytes:
     ]
     if asides:
         lines += ["━━ About no one passage ".ljust(width, "━"), *_stacked(asides, width)]
+    lines += ["", *textwrap.wrap(notice(alignment), width)] if alignment.partial else []
     return printable("\n".join(lines) + "\n").encode()
 
 

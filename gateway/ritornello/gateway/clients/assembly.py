@@ -14,7 +14,7 @@ SEGMENTATION_CACHE_MB, ALIGNMENT_CACHE_MB = 16, 128
 def connect(server: str | None, api_key: str | None, model: object, *, at_terminal: bool = False) -> GatewayClient:
     """A running gateway, or one in this process. What is not given is read from the environment."""
     settings = load({"server": server, "api_key": api_key, "models": model})
-    if settings.server and model:
+    if model and (settings.server or settings.segmentation_address or settings.alignment_address):
         raise RitornelloError("a server uses its own models; give a server or a model, not both", Code.INVALID_OPTION)
     return remote_gateway(settings) if settings.server else gateway(settings, at_terminal=at_terminal)
 
@@ -53,13 +53,12 @@ def remote_gateway(settings: Settings) -> GatewayClient:
         if scheme or client.answers():
             return cast(GatewayClient, client)
     from ritornello.gateway.clients.over_grpc import GrpcClient
-    from ritornello.runtime.channels import open_channel
+    from ritornello.runtime.channels import Peer
 
-    channel = open_channel(address, tls=scheme == "grpcs", ca=settings.tls_ca)
-    peer, metadata = f"the gateway at {address}", list(headers.items())
-    return cast(
-        GatewayClient, GrpcClient(descriptor("GatewayService"), channel, peer, settings.timeout_seconds, metadata)
-    )
+    address = address.rpartition("@")[2]
+    name, tls = f"the gateway at {address}", scheme == "grpcs"
+    peer = Peer(address, name, settings.timeout_seconds, tls=tls, ca=settings.tls_ca, metadata=list(headers.items()))
+    return cast(GatewayClient, GrpcClient(descriptor("GatewayService"), peer))
 
 
 def descriptor(service: str) -> Any:
@@ -70,8 +69,8 @@ def descriptor(service: str) -> Any:
 
 def _service(name: str, address: str, settings: Settings) -> Any:
     from ritornello.gateway.clients.over_grpc import GrpcClient
-    from ritornello.runtime.channels import open_channel
+    from ritornello.runtime.channels import Peer
 
-    channel = open_channel(address, tls=bool(settings.tls_ca), ca=settings.tls_ca, replicas=True)
-    peer = f"the {name.removesuffix('Service').lower()} service"
-    return GrpcClient(descriptor(name), channel, peer, settings.timeout_seconds)
+    called, ca = f"the {name.removesuffix('Service').lower()} service", settings.tls_ca
+    peer = Peer(address, called, settings.timeout_seconds, tls=bool(ca), ca=ca, replicas=True)
+    return GrpcClient(descriptor(name), peer)

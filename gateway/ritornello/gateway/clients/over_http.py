@@ -13,6 +13,7 @@ from google.protobuf.message import DecodeError, Message
 from ritornello.gateway.http.paths import PATHS, PROTOBUF, RPCS
 from ritornello.runtime import contract, limits
 from ritornello.runtime.errors import Code, Place, RitornelloError
+from ritornello.runtime.http_client import cause, open_client
 
 
 class HttpClient:
@@ -20,7 +21,7 @@ class HttpClient:
 
     def __init__(self, url: str, ca: Path | None, timeout: float, headers: Mapping[str, str]) -> None:
         self._url = url
-        self._client = httpx.Client(
+        self._client = open_client(
             headers={"content-type": PROTOBUF, "accept": PROTOBUF, **headers},
             timeout=httpx.Timeout(timeout, connect=5),
             verify=ssl.create_default_context(cafile=ca) if ca else True,
@@ -51,7 +52,8 @@ class HttpClient:
         try:
             return self._client.request(method, self._url + path, content=body)
         except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise RitornelloError(f"no answer from a gateway at {self._url} ({error})", Code.UNAVAILABLE) from None
+            message = f"no answer from a gateway at {self._url} ({cause(error)})"
+            raise RitornelloError(message, Code.UNAVAILABLE) from None
 
     def _error(self, response: httpx.Response) -> RitornelloError:
         try:

@@ -7,6 +7,7 @@ from itertools import groupby
 from ritornello.gateway.exports import Format
 from ritornello.gateway.exports.markdown import escape
 from ritornello.gateway.exports.spreadsheet import to_csv
+from ritornello.runtime import partial
 from ritornello.v1.alignment_pb2 import Alignment, Row
 
 COLUMNS = ["row", "movement", "part", "source", "sentence", "line", "page", "text", "confidence", "linked to"]
@@ -28,14 +29,14 @@ def csv(alignment: Alignment) -> bytes:
         confidence = round(max(chance for _, chance in linked), 3) if linked else ""
         others = "; ".join(other for other, _ in linked)
         table.append([row, sentence.movement or "", sentence.part, *place, sentence.text, confidence, others])
-    return to_csv(table)
+    return to_csv(table, partial.notice(alignment))
 
 
 def markdown(alignment: Alignment) -> bytes:
     """A table for each movement, with a column for each source, and then the asides."""
     read = [number for number, source in enumerate(alignment.sources) if source.sentences]
     names = [escape(source.name) or f"Source {number}" for number, source in enumerate(alignment.sources, 1)]
-    lines = []
+    lines = [f"> {escape(notice)}", ""] if (notice := partial.notice(alignment)) else []
     for movement, rows in groupby(alignment.rows, lambda row: row.movement):
         lines += [f"## Movement {movement}", ""] if movement else []
         lines += [_cells(["Part", *(names[source] for source in read)]), _cells(["---"] * (len(read) + 1))]

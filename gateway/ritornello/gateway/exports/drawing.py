@@ -7,7 +7,7 @@ import io
 import unicodedata
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
 
 PNG_SCALE = 2
 ANCHORS = {"start": "lm", "middle": "mm", "end": "rm"}
@@ -109,7 +109,9 @@ def _drawable(text: str) -> str:
 
 def _png(image: Image.Image) -> bytes:
     file = io.BytesIO()
-    image.save(file, "png", compress_level=3)
+    about = PngImagePlugin.PngInfo()
+    about.add_text("Software", "Ritornello")
+    image.save(file, "png", compress_level=3, pnginfo=about)
     return file.getvalue()
 
 

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 
 from ritornello.gateway.exports import Format
 from ritornello.gateway.exports.markdown import escape
+from ritornello.gateway.exports.signatures import MAKER
 from ritornello.gateway.guide import clock
 from ritornello.gateway.guide.names import described, titled
 from ritornello.gateway.guide.outline import Outline, Voice
 from ritornello.gateway.web.rendering import standalone
+from ritornello.runtime.partial import notice
 from ritornello.v1.guide_pb2 import Guide, Movement
 
 
@@ -16,7 +18,7 @@ def to_markdown(guide: Guide) -> bytes:
     blocks = [f"# {escape(guide.title)}", *(f"> {escape(described(warning))}" for warning in guide.warnings)]
     for movement in guide.movements:
         blocks += _markdown_blocks(Outline(movement))
-    return "\n\n".join(filter(None, blocks)).encode() + b"\n"
+    return "\n\n".join(filter(None, [*blocks, f"<!-- {MAKER} -->"])).encode() + b"\n"
 
 
 def to_captions(guide: Guide) -> bytes:
@@ -32,7 +34,8 @@ def to_captions(guide: Guide) -> bytes:
     blocks = [f"{_stamp(since)} --> {_stamp(until)}\n{text}" for since, until, text in sorted(cues, key=lambda c: c[0])]
     if not all(each.recording.taps or each.segmentation.unit == "seconds" for each in guide.movements):
         blocks.insert(0, "NOTE The times assume an even pace. Tap along to a recording on the page to fit them to it.")
-    return "\n\n".join(["WEBVTT", *blocks]).encode() + b"\n"
+    notes = [f"NOTE {_cue_text(note)}" for note in (MAKER, notice(guide)) if note]
+    return "\n\n".join(["WEBVTT", *notes, *blocks]).encode() + b"\n"
 
 
 def _markdown_blocks(outline: Outline) -> Iterator[str]:

@@ -6,26 +6,24 @@ import orjson
 
 from ritornello.gateway.exports import Format
 from ritornello.gateway.exports.spreadsheet import to_csv
+from ritornello.runtime.partial import notice
 from ritornello.v1.segmentation_pb2 import Segmentation
 
 JAMS_VERSION = "0.3.4"
 
 
 def to_lab(result: Segmentation) -> bytes:
-    return _tab_separated([(section.start, section.end, section.label) for section in result.sections])
+    return _comment(result) + _tab_separated([(each.start, each.end, each.label) for each in result.sections])
 
 
 def to_chord_lab(result: Segmentation) -> bytes:
-    return _tab_separated([(chord.start, chord.end, chord.label) for chord in result.chords])
+    return _comment(result) + _tab_separated([(chord.start, chord.end, chord.label) for chord in result.chords])
 
 
 def to_audacity(result: Segmentation) -> bytes:
-    return _tab_separated(
-        [
-            (each.start, each.end, f"{each.label} ({each.letter})" if each.letter else each.label)
-            for each in result.sections
-        ]
-    )
+    """Audacity knows no comments, so what is missing is a label with no length."""
+    labels = [(each.start, each.end, each.label + f" ({each.letter})" * bool(each.letter)) for each in result.sections]
+    return _tab_separated([(0, 0, notice(result)), *labels] if notice(result) else labels)
 
 
 def to_table(result: Segmentation) -> bytes:
@@ -35,7 +33,7 @@ def to_table(result: Segmentation) -> bytes:
         + ([each.first_bar, each.last_bar] if result.bars else [])
         for each in result.sections
     ]
-    return to_csv([header if result.bars else header[:-2], *rows])
+    return to_csv([header if result.bars else header[:-2], *rows], notice(result))
 
 
 def to_jams(result: Segmentation) -> bytes:
@@ -66,6 +64,7 @@ def to_jams(result: Segmentation) -> bytes:
     ]
     about = {"title": result.title, "duration": duration, "jams_version": JAMS_VERSION}
     sandbox = {"unit": result.unit, "style": result.style, "method": result.method}
+    sandbox |= {"incomplete": notice(result)} if notice(result) else {}
     document = {"file_metadata": about, "annotations": annotations, "sandbox": sandbox}
     return orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
@@ -75,6 +74,10 @@ def to_picture(result: Segmentation, kind: str, matrix: bool) -> bytes:
 
     picture = timeline.lay_out(result, matrix)
     return drawing.to_svg(picture) if kind == "svg" else drawing.to_png(picture)
+
+
+def _comment(result: Segmentation) -> bytes:
+    return f"# {notice(result)}\n".encode() if notice(result) else b""
 
 
 def _tab_separated(rows: list[tuple[float, float, str]]) -> bytes:

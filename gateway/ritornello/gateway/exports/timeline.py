@@ -9,6 +9,7 @@ from PIL import Image, ImageOps
 
 from ritornello.gateway.exports.colours import INK, section_colour
 from ritornello.gateway.exports.drawing import Box, Picture, Raster, Shape, Text, text_width
+from ritornello.runtime.partial import notice
 from ritornello.v1.segmentation_pb2 import Segmentation
 
 WIDTH, LEFT, SPAN = 1000, 56, 912
@@ -32,6 +33,8 @@ def lay_out(result: Segmentation, matrix: bool) -> Picture:
         *_axis(result, axis_top),
     ]
     shapes += _legend(result, axis_top + 44)
+    if incomplete := notice(result):
+        shapes.append(Text(LEFT, shapes[-1].y + 28, _fitted(incomplete, 13, SPAN), 13, INK))
     bottom = round(shapes[-1].y) + 28
     if matrix:
         shapes += _matrix(result, bottom)

@@ -15,6 +15,7 @@ from ritornello.gateway.guide.saved import FORMAT_VERSION, STYLES, UNTITLED, is_
 from ritornello.gateway.guide.services import OUTAGES, Services
 from ritornello.runtime import messages
 from ritornello.runtime.errors import Code, Notice, RitornelloError, choose
+from ritornello.runtime.partial import missing
 from ritornello.v1.alignment_pb2 import Alignment, AlignRequest
 from ritornello.v1.collection_pb2 import CollectRequest
 from ritornello.v1.common_pb2 import File
@@ -63,6 +64,7 @@ def make_guide(request: GuideRequest, gateway: Services) -> Guide:
             regroup_song(movement.alignment)
         lay_out(movement)
     guide.title = request.title or request.work or _own_title(guide)
+    guide.partial = bool(missing(guide))
     return guide
 
 

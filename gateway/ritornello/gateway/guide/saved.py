@@ -10,7 +10,9 @@ from ritornello.gateway.guide.form import lay_out
 from ritornello.gateway.guide.prose import ref
 from ritornello.gateway.json_form import from_json
 from ritornello.runtime import limits
+from ritornello.runtime.credentials import without_credentials
 from ritornello.runtime.errors import Place, RitornelloError
+from ritornello.runtime.partial import missing
 from ritornello.runtime.text import decode
 from ritornello.v1.alignment_pb2 import Alignment, SentenceRef
 from ritornello.v1.guide_pb2 import Guide, Movement
@@ -21,12 +23,14 @@ STYLES = ("song", "classical")
 FARTHEST = 1e9
 MOST_TAPS = 1_000
 MOST_REPEATS = 50
+SAVED_START = re.compile(rb"""\{\s*"format_version"|"default-src 'none'; img-src data:; media-src blob:""")
 EMBEDDED = re.compile(r'<script type="application/json" id="work">([^<]*)</script>')
 
 
 def is_saved(content: bytes) -> bool:
+    """By how it starts, so that one which was cut short is known too."""
     narrow = content.replace(b"\0", b"")  # As from UTF-16.
-    return b'json" id="work">{' in narrow or (b'"format_version"' in narrow and b'"movements"' in narrow)
+    return bool(SAVED_START.search(narrow[:1000])) or (b'"format_version"' in narrow and b'"movements"' in narrow)
 
 
 def open_guide(content: bytes) -> Guide:
@@ -38,8 +42,9 @@ def open_guide(content: bytes) -> Guide:
         version = orjson.loads(text)["format_version"]
     except (orjson.JSONDecodeError, KeyError, TypeError) as error:
         if isinstance(error, orjson.JSONDecodeError) and is_saved(content):
-            place = Place(line=0 if embedded else error.lineno)
-            raise RitornelloError(f"the saved guide is damaged: {error.msg}", place=place) from None
+            in_json = text.lstrip().startswith("{")
+            fault, line = (error.msg, 0 if embedded else error.lineno) if in_json else ("the page is cut short", 0)
+            raise RitornelloError(f"the saved guide is damaged: {fault}", place=Place(line=line)) from None
         raise RitornelloError("this is not a saved guide; open a .json or .html file that Ritornello wrote") from None
     _check_version(version)
     return restore(from_json(text, Guide()))
@@ -49,7 +54,14 @@ def restore(guide: Guide) -> Guide:
     """Check a guide that comes from outside, and work out afresh all that follows from the rest."""
     check(guide)
     guide.title = guide.title or UNTITLED
+    guide.partial = bool(missing(guide))
+    for warning in guide.warnings:
+        warning.place.file = without_credentials(warning.place.file)
     for movement in guide.movements:
+        for source in movement.alignment.sources:
+            source.name = without_credentials(source.name)
+        for passage in movement.passages:
+            passage.source = without_credentials(passage.source)
         lay_out(movement)
     return guide
 

@@ -1,6 +1,7 @@
 """A request's message, from a body in JSON or protobuf, or from a form with uploads."""
 
-from collections.abc import AsyncGenerator, Iterable
+import asyncio
+from collections.abc import AsyncGenerator, Callable, Iterable
 from typing import Any, TypeVar
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
@@ -20,15 +21,22 @@ Form = list[tuple[str, str | File]]
 FLAGS = {"true": True, "1": True, "on": True, "false": False, "0": False, "": False}
 
 
+STALL_SECONDS, SLOWEST_BYTES_A_SECOND = 10.0, 1000
+"""A sender may fall behind that rate by so long."""
+
+
 class FormParser(MultiPartParser):
     spool_max_size = limits.REQUEST_BYTES.most  # No upload touches the disk.
 
 
-async def receive(request: Request) -> bytes | Form:
+async def receive(request: Request, hold: Callable[[int], None]) -> bytes | Form:
+    """`hold` gets the size so far, and may refuse it."""
+    limits.REQUEST_BYTES.check(int(request.headers.get("content-length", 0)))
+    chunks = _chunks(request, hold)
     if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
-        return b"".join([chunk async for chunk in _chunks(request)])
+        return b"".join([chunk async for chunk in chunks])
     most = limits.BATCH_ITEMS.most
-    parser = FormParser(request.headers, _chunks(request), max_files=most, max_part_size=limits.FILE_BYTES.most)
+    parser = FormParser(request.headers, chunks, max_files=most, max_part_size=limits.FILE_BYTES.most)
     try:
         form = await parser.parse()
     except (MultiPartException, ValueError) as error:
@@ -64,12 +72,23 @@ def form_fields(kind: Descriptor) -> dict[str, FieldDescriptor]:
     return {"file": uploads[0]} | fields if uploads else fields
 
 
-async def _chunks(request: Request) -> AsyncGenerator[bytes, None]:
-    size = 0
-    async for chunk in request.stream():
-        size += len(chunk)
-        limits.REQUEST_BYTES.check(size)
-        yield chunk
+def size_of(body: bytes | Form) -> int:
+    if isinstance(body, bytes):
+        return len(body)
+    return sum(part.ByteSize() if isinstance(part, File) else len(part) for _, part in body)
+
+
+async def _chunks(request: Request, hold: Callable[[int], None]) -> AsyncGenerator[bytes, None]:
+    size, clock = 0, asyncio.get_running_loop().time
+    try:
+        async with asyncio.timeout(STALL_SECONDS) as stall:
+            async for chunk in request.stream():
+                hold(size := size + len(chunk))
+                earned = (stall.when() or 0) + len(chunk) / SLOWEST_BYTES_A_SECOND
+                stall.reschedule(min(earned, clock() + STALL_SECONDS))
+                yield chunk
+    except TimeoutError:
+        raise RitornelloError("the request stopped arriving; send it again", Code.DEADLINE_EXCEEDED) from None
 
 
 def _fill_batch(batch: Any, form: Form) -> None:

@@ -13,15 +13,15 @@ from starlette.responses import Response
 from ritornello.gateway import exports
 from ritornello.gateway.http import bodies
 from ritornello.gateway.http.paths import PROBLEM, PROTOBUF
-from ritornello.runtime import limits
 from ritornello.runtime.calls import Call
 from ritornello.runtime.contract import REQUEST_ID
 from ritornello.runtime.errors import Code, RitornelloError
+from ritornello.runtime.partial import missing
 from ritornello.runtime.serving import metrics
 from ritornello.runtime.serving.dispatch import Dispatcher
 
 M = TypeVar("M", bound=Message)
-TIMEOUT = "x-timeout"
+TIMEOUT, INCOMPLETE = "x-timeout", "x-incomplete"
 ADVICE = {Code.OVERLOADED: {"retry-after": "1"}, Code.UNAUTHENTICATED: {"www-authenticate": "Bearer"}}
 
 
@@ -42,9 +42,10 @@ def operation(
         try:
             with dispatcher.serving(call, "http", name):
                 admit(request)
-                with dispatcher.admitted(name, _size(request)) as lane:
-                    async with asyncio.timeout(call.remaining()):
-                        body = await _received(request, call)
+                async with asyncio.timeout(call.remaining()):
+                    with dispatcher.holding() as hold:
+                        body = await _received(request, call, hold)
+                    with dispatcher.admitted(name, bodies.size_of(body)) as lane:
                         answering = asyncio.wrap_future(lane.submit(lambda: work(request, body)))
                         response = await _while_connected(request, call, answering)
         except RitornelloError as error:
@@ -60,10 +61,14 @@ def admit(request: Request) -> None:
 
 
 def exported(message: Message, format: str) -> Response:
+    """A partial answer counts what it lacks in a header. As a file, which has no `partial`, it has a status too."""
+    lacks = len(missing(message))
+    headers = {INCOMPLETE: str(lacks)} if lacks else None
     if format == PROTOBUF:
-        return Response(message.SerializeToString(), media_type=PROTOBUF)
+        return Response(message.SerializeToString(), headers=headers, media_type=PROTOBUF)
     chosen = exports.format_for(type(message), format)
-    return Response(chosen.write(message), media_type=chosen.media_type)
+    status = http.HTTPStatus.MULTI_STATUS if lacks and chosen is not exports.JSON else http.HTTPStatus.OK
+    return Response(chosen.write(message), status, headers, chosen.media_type)
 
 
 def problem(error: RitornelloError, status: int = 0, headers: Mapping[str, str] | None = None) -> Response:
@@ -80,12 +85,6 @@ def problem(error: RitornelloError, status: int = 0, headers: Mapping[str, str] 
     return Response(orjson.dumps(document), status, headers or ADVICE.get(error.code), PROBLEM)
 
 
-def _size(request: Request) -> int:
-    """A body that does not say how long it is counts as a whole file."""
-    unstated = limits.FILE_BYTES.most if "transfer-encoding" in request.headers else 0
-    return int(request.headers.get("content-length", unstated))
-
-
 def _timeout(request: Request) -> float | None:
     try:
         seconds = float(request.headers.get(TIMEOUT, "inf"))
@@ -96,9 +95,9 @@ def _timeout(request: Request) -> float | None:
     return seconds
 
 
-async def _received(request: Request, call: Call) -> bytes | bodies.Form:
+async def _received(request: Request, call: Call, hold: Callable[[int], None]) -> bytes | bodies.Form:
     try:
-        return await bodies.receive(request)
+        return await bodies.receive(request, hold)
     except ClientDisconnect:
         call.cancel()
         raise

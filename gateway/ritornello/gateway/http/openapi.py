@@ -73,7 +73,11 @@ def _operation(rpc: contract.Rpc, schemas: dict[str, Schema]) -> Schema:
         "summary": _about(rpc.path[1:].replace("/", ".")),
         "parameters": [{"name": "format", "in": "query", "schema": {"type": "string", "enum": list(formats)}}],
         "requestBody": {"required": True, "content": accepted},
-        "responses": {"200": {"description": "The result, in the format asked for.", "content": answers}} | _failures(),
+        "responses": {
+            "200": {"description": "The result, in the format asked for.", "content": answers},
+            "207": {"description": "A partial result, in a format other than JSON.", "content": answers},
+            **_failures(),
+        },
     }
 
 

@@ -1,5 +1,6 @@
 """The routes, and the server that runs them."""
 
+import mimetypes
 import threading
 
 import orjson
@@ -17,6 +18,7 @@ from ritornello.gateway import exports
 from ritornello.gateway.gateway import Gateway
 from ritornello.gateway.guard import Guard
 from ritornello.gateway.http import reference
+from ritornello.gateway.http.connections import TimedProtocol, drop_those_who_do_not_read
 from ritornello.gateway.http.endpoints import admit, exported, operation, problem
 from ritornello.gateway.http.paths import PATHS, PROTOBUF, RPCS
 from ritornello.gateway.http.sites import SameSite
@@ -33,6 +35,9 @@ class HttpServer:
         self._gateway, self._dispatcher, self._guard = gateway, dispatcher, guard
 
     def start(self, settings: Settings, port: int, readiness: Readiness) -> None:
+        # Browsers run no module of another type, and Windows often has its own idea of these.
+        mimetypes.add_type("text/javascript", ".js")
+        mimetypes.add_type("text/css", ".css")
         app = Starlette(
             routes=self._routes(settings),
             middleware=[Middleware(SameSite, settings), Middleware(GZipMiddleware, minimum_size=1024, compresslevel=1)],
@@ -42,6 +47,7 @@ class HttpServer:
         config = uvicorn.Config(
             app,
             lifespan="off",
+            http=TimedProtocol,
             ws="none",
             log_config=None,
             access_log=False,
@@ -53,6 +59,7 @@ class HttpServer:
         )
         self._server = uvicorn.Server(config)
         listener = sockets.listen(settings.host, port)
+        drop_those_who_do_not_read(listener)
         self._thread = threading.Thread(target=self._server.run, args=[[listener]], name="http", daemon=True)
         self._thread.start()
 

@@ -17,6 +17,7 @@ from ritornello.alignment.collection.names.work import titles_in
 from ritornello.alignment.collection.words import STOP_WORDS, WORD, sound
 from ritornello.alignment.document import Document, Sentence
 from ritornello.alignment.documents.sentences import sentences_of
+from ritornello.runtime.calls import checked
 
 NOT_PROSE = re.compile(rb"(?:[^|]*+\|){3}|(?:(?:[^-]|-(?!-))*+--){6}|.{0,90}[a-z)], \d{2,3}(?:-\d+)?(?: ?ff?)?\.?$")
 """A table drawn in characters, the summary of a chapter, or a line of an index."""
@@ -28,7 +29,7 @@ LONGEST_SENTENCE = 2_000
 def build(document: Document, describing: Describing) -> bytes:
     sentences = list(sentences_of(document.blocks))
     texts = [sentence.text.encode(errors="replace") for sentence in sentences]
-    words = [WORD.findall(sentence.text) for sentence in sentences]
+    words = [WORD.findall(sentence.text) for sentence in checked(sentences)]
     vocabulary = {word: number for number, word in enumerate(dict.fromkeys(chain.from_iterable(words)))}
     word_of = np.fromiter(map(vocabulary.__getitem__, chain.from_iterable(words)), np.int64)
     sentence_of = np.repeat(np.arange(len(words)), [len(row) for row in words])
@@ -42,7 +43,7 @@ def build(document: Document, describing: Describing) -> bytes:
     triggered = pairs(
         word.lower() in mentions.TRIGGERS or word in mentions.CAPITAL_TRIGGERS for word in vocabulary
     ).astype(np.uint32)
-    claimed = {mentions.claimant(sentences[at].text[:LONGEST_SENTENCE]).lower() for at in triggered.tolist()}
+    claimed = {mentions.claimant(sentences[at].text[:LONGEST_SENTENCE]).lower() for at in checked(triggered.tolist())}
     # A word that is ever written without its capital, as in "Finale: Symphony No. 5", is no surname.
     surnames = claimed - {"", *vocabulary, *describing.weights, *NO_SURNAMES}
     known = {sound(name): sound(name) for name in surnames} | composers.known()
@@ -50,7 +51,7 @@ def build(document: Document, describing: Describing) -> bytes:
     named = pairs(key(known.get(sound(word), "")) if word[0].isupper() else 0 for word in vocabulary)
     keys, starts = np.unique(postings >> np.uint64(32), return_index=True)
     blocks = [document.blocks[sentence.paragraph - 1] for sentence in sentences]
-    found = [(at, *mention) for at in triggered.tolist() for mention in _mentions(sentences[at], known)]
+    found = [(at, *mention) for at in checked(triggered.tolist()) for mention in _mentions(sentences[at], known)]
     describes = describing.score(list(vocabulary), word_of, sentence_of, len(sentences))
     describes *= [not NOT_PROSE.match(text) for text in texts]
     arrays: dict[str, np.ndarray] = {

@@ -9,6 +9,7 @@ from ritornello.alignment.documents.language import require_english
 from ritornello.alignment.documents.layout import rejoin
 from ritornello.alignment.documents.sentences import sentences_of, sentences_of_lines
 from ritornello.runtime import limits
+from ritornello.runtime.calls import checked
 from ritornello.runtime.errors import RitornelloError
 from ritornello.runtime.text import decode
 
@@ -22,7 +23,7 @@ MARKDOWN = re.compile(r"^#{1,6} +\S|^```|^> |\A---\n|\w\n(?:={3,}|-{3,})$|\*\*\w
 def read_document(name: str, content: bytes) -> Document:
     """The paragraphs and headings of a file in English."""
     try:
-        blocks = tuple(rejoin(_blocks(content)))
+        blocks = tuple(rejoin(checked(_blocks(content))))
         _require_prose([block.text for block in blocks])
     except RitornelloError as error:
         raise error.within(name) from None
@@ -32,10 +33,13 @@ def read_document(name: str, content: bytes) -> Document:
 def read_sentences(name: str, content: bytes, sentence_per_line: bool = False) -> list[Sentence]:
     """At least one sentence. Headings count as sentences, and are marked."""
     found: list[Sentence] = []
+    size = 0
     try:
-        for sentence in _lines(content) if sentence_per_line else sentences_of(read_document(name, content).blocks):
+        sentences = _lines(content) if sentence_per_line else sentences_of(read_document(name, content).blocks)
+        for sentence in checked(sentences):
             found.append(sentence)
             limits.SENTENCES.check(len(found))
+            limits.SOURCE_CHARACTERS.check(size := size + len(sentence.text))
     except RitornelloError as error:
         raise error.within(name) from None
     return found
@@ -82,7 +86,7 @@ def _blocks(content: bytes) -> Iterable[Block]:
     if HTML_START.match(start) or (HTML.search(start) and not marked_down):
         from ritornello.alignment.documents import web_page
 
-        return web_page.read(content, text)
+        return web_page.read(text)
     if marked_down:
         from ritornello.alignment.documents import markdown
 

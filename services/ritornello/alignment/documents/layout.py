@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from ritornello.alignment.document import Block
+from ritornello.runtime.calls import checked
 
 MINOR_HEADING = 7
 """The level of a heading that its format does not mark as one."""
@@ -53,7 +54,7 @@ def paragraph_starts(lines: Sequence[str]) -> Iterator[int]:
     yield (start := 0)
     width = max(map(len, lines))
     short = width + 1 if width > WIDEST_WRAP else width * 0.7
-    for index in range(1, len(lines)):
+    for index in checked(range(1, len(lines))):
         above, line = lines[index - 1], lines[index]
         if NUMBERED.match(line.lstrip()) and NUMBERED.match(lines[start].lstrip()):
             yield (start := index)

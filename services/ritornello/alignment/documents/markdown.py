@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -11,6 +12,7 @@ from markdown_it.token import Token
 from ritornello.alignment.document import Block
 from ritornello.alignment.documents.layout import has_content, styled
 from ritornello.runtime import limits
+from ritornello.runtime.calls import checked, checkpoint
 
 FRONT_MATTER = re.compile(r"\A---\n\w+:(?:.*\n){1,100}?---\n")
 FOOTNOTE = re.compile(r"^\[\^[^\]\n]{1,40}\]:.*|\[\^[^\]\n]{1,40}\]", re.M)
@@ -26,9 +28,11 @@ def read(text: str) -> Iterator[Block]:
     text = FOOTNOTE.sub("", FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text))
     # Indented text is a quotation far more often than it is code.
     parser = MarkdownIt("commonmark", {"maxNesting": DEEPEST}).enable(["table", "strikethrough"]).disable("code")
+    parser.block.ruler.before("table", "checkpoint", _checkpoint, {"alt": ["paragraph", "reference", "list"]})
+    parser.inline.ruler.before("text", "checkpoint", _checkpoint)
     tokens = parser.parse(text)
     limits.Limit(DEEPEST - 2, "levels of nesting in Markdown").check(max((token.level for token in tokens), default=0))
-    for opening, token in pairwise([Token("", "", 0), *tokens]):
+    for opening, token in checked(pairwise([Token("", "", 0), *tokens])):
         if token.type == "inline":
             words = "".join(map(_text, token.children or []))
         else:
@@ -37,6 +41,13 @@ def read(text: str) -> Iterator[Block]:
             level = int(opening.tag[1]) if opening.type == "heading_open" else 0
             bold = token.content.startswith("**") and token.content.endswith("**")
             yield styled(words.strip(), token.map[0] + 1 if token.map else 0, level=level, bold=bold)
+
+
+def _checkpoint(state: Any, *_: object) -> bool:
+    """A rule that matches nothing."""
+    checkpoint()
+    limits.TAGS.check(len(state.tokens))
+    return False
 
 
 def _text(token: Token) -> str:

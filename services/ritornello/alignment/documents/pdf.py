@@ -1,23 +1,31 @@
 """PDF, without running heads and page numbers."""
 
+import json
+import os
 import re
-import threading
+import subprocess
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
+from concurrent import futures
 from itertools import pairwise
-
-import pypdfium2
+from pathlib import Path
 
 from ritornello.alignment.document import Block
 from ritornello.alignment.documents.layout import MINOR_HEADING, WORD, is_title, paragraph_starts
 from ritornello.runtime import limits
-from ritornello.runtime.calls import checkpoint
+from ritornello.runtime.calls import checked, checkpoint
 from ritornello.runtime.errors import RitornelloError
 
-PDFIUM = threading.Lock()
-"""PDFium must never be entered from two threads."""
+READER = Path(__file__).with_name("pdf_text.py")
+POLL_SECONDS = 0.05
+FAULTS = {
+    "pages": limits.PAGES.refusal,
+    "characters": limits.UNPACKED_BYTES.refusal,
+    "encrypted": lambda: RitornelloError("this PDF is encrypted; save a copy with no password"),
+    "damaged": lambda: RitornelloError("this PDF is damaged; download or save it again"),
+}
 LINE_END_HYPHENS = str.maketrans(dict.fromkeys("\x02\xad\ufffe\f"))
 LIGATURE = re.compile("[\ufb00-\ufb06]")
 PAGE_NUMBER = re.compile(r"^(?:page )?\d+(?: of \d+)?\b|(?<!no\. )\b(?:page )?\d+(?: of \d+)?$", re.I)
@@ -29,7 +37,7 @@ def read(content: bytes) -> Iterator[Block]:
         raise RitornelloError("this PDF has no text, as when it is a scan; run text recognition (OCR) on it first")
     margins = Counter(margin for lines in pages for margin in {_unnumbered(line) for line in lines[:1] + lines[-1:]})
     seen: set[str] = set()
-    for page, lines in enumerate(pages, 1):
+    for page, lines in enumerate(checked(pages, 1), 1):
         for edge in (0, -1):
             margin = _unnumbered(lines[edge]) if lines else ""
             running = margins[margin] > max(1, len(pages) // 3)
@@ -48,18 +56,25 @@ def _unnumbered(line: str) -> str:
 
 
 def _page_texts(content: bytes) -> list[str]:
-    texts, size = [], 0
-    try:
-        with PDFIUM, closing(pypdfium2.PdfDocument(content)) as document:
-            limits.PAGES.check(len(document))
-            for page in document:
+    texts = json.loads(_run_reader(content) or '"damaged"')
+    if isinstance(texts, str):
+        raise FAULTS[texts]()
+    unbroken = (text.translate(LINE_END_HYPHENS) for text in texts)
+    return [LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text) for text in unbroken]
+
+
+def _run_reader(content: bytes) -> bytes:
+    command = [sys.executable, "-S", "-P", str(READER), str(limits.PAGES.most), str(limits.UNPACKED_BYTES.most)]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    pipe = subprocess.PIPE
+    with (
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment) as reader,
+        futures.ThreadPoolExecutor(1) as thread,
+    ):
+        try:
+            talk = thread.submit(reader.communicate, content)
+            while not futures.wait([talk], POLL_SECONDS).done:
                 checkpoint()
-                with closing(page), closing(page.get_textpage()) as text:
-                    size += text.count_chars()
-                    limits.UNPACKED_BYTES.check(size)
-                    texts.append(text.get_text_range().translate(LINE_END_HYPHENS))
-    except pypdfium2.PdfiumError as error:
-        if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
-            raise RitornelloError("this PDF is encrypted; save a copy with no password") from None
-        raise RitornelloError("this PDF is damaged; download or save it again") from None
-    return [LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text) for text in texts]
+            return talk.result()[0]
+        finally:
+            reader.kill()

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from ritornello.alignment.document import Block
 from ritornello.alignment.documents.layout import BULLET, MINOR_HEADING, WORD, is_title, paragraph_starts
+from ritornello.runtime.calls import checked
 
 GONE = "\0"
 """Holds the lines of what was taken out, so that line numbers stay true and no paragraph is cut in two."""
@@ -30,7 +31,7 @@ def read(text: str) -> Iterator[Block]:
     text = ASIDE.sub(lambda aside: aside[0] if _opens_note(aside) else _blank(aside[0]), text)
     text = SIDENOTE.sub(_titled, text)
     line, position, gap = 1, 0, 4
-    for run in RUN_OF_LINES.finditer(text):
+    for run in checked(RUN_OF_LINES.finditer(text)):
         skipped = text.count("\n", position, run.start())
         line, position, gap = line + skipped, run.end(), max(gap, skipped)
         for block in _paragraphs(run[0], line, gap):
@@ -72,7 +73,7 @@ def _paragraphs(run: str, line: int, gap: int) -> Iterator[Block]:
     if "\x01" in run:
         run = SIDENOTE_TITLE.sub("", run)
     lines = run[:-1].split("\n")
-    for start, end in pairwise([*paragraph_starts(lines), len(lines)]):
+    for start, end in checked(pairwise([*paragraph_starts(lines), len(lines)])):
         whole = "\n".join(lines[start:end])
         text = (whole[bullet.end() :] if (bullet := BULLET.match(whole)) else whole).strip()
         if WORD.search(text) and not FIGURE_LETTER.fullmatch(text):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from lxml import etree
@@ -11,8 +10,8 @@ from ritornello.alignment.document import Block
 from ritornello.alignment.documents import plain
 from ritornello.alignment.documents.layout import has_content, styled
 from ritornello.runtime import limits
+from ritornello.runtime.calls import checked
 from ritornello.runtime.errors import RitornelloError
-from ritornello.runtime.text import decode
 
 INLINE = re.compile(
     r"a|abbr|acronym|b|bd[io]|big|cite|code|data|dfn|em|font|i|img|ins|kbd|mark|nobr|q|s|small|span|strong|su[bp]"
@@ -30,12 +29,10 @@ HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden")
 LAST_COUNTED_LINE = 65_535
 
 
-def read(content: bytes, text: str) -> Iterator[Block]:
-    """`text` follows the declared charset, which a page that was saved again as UTF-8 still has."""
-    with suppress(UnicodeDecodeError):
-        text = text if b"\0" in content else decode(content.decode("utf-8-sig").encode("utf-8-sig"))
+def read(text: str) -> Iterator[Block]:
     if "<!ENTITY" in text.partition("<body")[0]:
         raise RitornelloError("this page defines XML entities, which are not read; save it from a browser")
+    limits.TAGS.check(text.count("<") - text.count("</"))
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(text.encode(errors="replace"), parser)
     if root is None:
@@ -55,7 +52,7 @@ def _sizes(root: etree._Element) -> dict[etree._Element, int]:
     """How much text each element holds outside links."""
     sizes: dict[etree._Element, int] = {}
     depth = 0
-    for event, element in etree.iterwalk(root, events=("start", "end")):
+    for event, element in checked(etree.iterwalk(root, events=("start", "end"))):
         depth += 1 if event == "start" else -1
         limits.NESTING.check(depth)
         if event == "end":
@@ -111,7 +108,7 @@ def _blocks(main: etree._Element, sizes: dict[etree._Element, int]) -> Iterator[
     walk = etree.iterwalk(main, events=("start", "end"))
     line, paragraph = 1, Paragraph(1)
     open_tags: list[str] = []
-    for event, element in walk:
+    for event, element in checked(walk):
         line = max(line, element.sourceline or 0)
         if not INLINE.fullmatch(element.tag) and not NO_TEXT.fullmatch(element.tag):
             yield from paragraph.blocks(open_tags)

@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from ritornello.alignment.embeddings.vectors import unit
+from ritornello.alignment.options import ENCODER, ENCODER_REVISION
 from ritornello.runtime import cores
 from ritornello.runtime.cache import Cache
 from ritornello.runtime.errors import Code, RitornelloError
+from ritornello.runtime.onnx import open_session
 
 TOKENIZER = "tokenizer.json"
 NETWORKS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
@@ -56,15 +58,12 @@ class Encoder:
             return self._loaded
 
     def _load(self) -> tuple[Any, Any, str]:
-        import onnxruntime
         from tokenizers import Tokenizer
 
         try:
             paths = self._find(TOKENIZER), self._find(*NETWORKS)
             tokenizer = Tokenizer.from_file(str(paths[0]))
-            options = onnxruntime.SessionOptions()
-            options.intra_op_num_threads = 1
-            session = onnxruntime.InferenceSession(paths[1], options, providers=["CPUExecutionProvider"])
+            session = open_session(paths[1])
         except Exception as error:  # The hub's client, tokenizers and ONNX Runtime share no narrower base.
             cause = str(error).strip().split("\n")[0][:160]
             message = (
@@ -84,17 +83,19 @@ class Encoder:
                     return path
             raise FileNotFoundError(f"the folder has no {names[-1]}")
 
-        from huggingface_hub import try_to_load_from_cache
+        from huggingface_hub import constants, try_to_load_from_cache
 
+        constants.HF_HUB_DISABLE_TELEMETRY = constants.HF_HUB_DISABLE_XET = True
+        # Ours is public, so the user's token stays at home.
+        revision, token = (ENCODER_REVISION, False) if self.name == ENCODER else (None, None)
         for name in names:
-            if isinstance(cached := try_to_load_from_cache(self.name, name), str):
+            if isinstance(cached := try_to_load_from_cache(self.name, name, revision=revision), str):
                 return Path(cached)
-
         from huggingface_hub import errors, hf_hub_download
 
         for name in names:
             try:
-                return Path(hf_hub_download(self.name, name))
+                return Path(hf_hub_download(self.name, name, revision=revision, token=token))
             except errors.RemoteEntryNotFoundError:
                 continue
         raise FileNotFoundError(f"the hub has no {names[-1]} under that name")

@@ -1,7 +1,6 @@
 """The life of a call, whatever carried it: admit it or shed it, run it on a worker, record how it ended."""
 
 import contextlib
-import contextvars
 import logging
 import re
 import secrets
@@ -9,36 +8,17 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 from ritornello.runtime import calls, limits
-from ritornello.runtime.batches import attempt
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.serving import metrics
+from ritornello.runtime.serving.lanes import Lane, Traffic
 from ritornello.runtime.settings import Settings
 
-T = TypeVar("T")
 LARGE_BYTES = 128 << 10
 HELD_BYTES = 2 * limits.REQUEST_BYTES.most
 
 log = logging.getLogger(__name__)
-
-
-class Lane:
-    """The workers for one operation and size of request. Slow or huge calls can hold up only their own kind."""
-
-    def __init__(self, workers: int) -> None:
-        self.workers = workers
-        self._threads = ThreadPoolExecutor(workers, "worker")
-
-    def submit(self, work: Callable[[], T]) -> Future[T]:
-        def run() -> T:
-            if isinstance(outcome := attempt(work), RitornelloError):
-                raise outcome
-            return outcome
-
-        return self._threads.submit(contextvars.copy_context().run, run)
 
 
 class Dispatcher:
@@ -49,11 +29,8 @@ class Dispatcher:
         self._lanes: dict[tuple[str, bool], Lane] = {}
         self._admitted: Counter[Lane] = Counter()
         self._held_bytes = 0
+        self._traffic = Traffic()
         metrics.ADMITTED.set_function(self._admitted.total)
-
-    @property
-    def lane_capacity(self) -> int:
-        return self._workers + self._settings.queue
 
     def new_call(self, request_id: str, timeout: float | None) -> calls.Call:
         """With the caller's request id if it is safe to log."""
@@ -90,25 +67,43 @@ class Dispatcher:
     @contextlib.contextmanager
     def admitted(self, operation: str, size: int) -> Iterator[Lane]:
         """A place among the workers for a request of `size` bytes, or a refusal at once."""
-        limits.REQUEST_BYTES.check(size)
         large = size > LARGE_BYTES
-        held = size if large else 0
         with self._lock:
             if not (lane := self._lanes.get((operation, large))):
-                lane = self._lanes[operation, large] = Lane(max(self._workers // 4, 1) if large else self._workers)
-            if self._admitted[lane] >= lane.workers + self._settings.queue:
+                workers = max(self._workers // 4, 1) if large else self._workers
+                lane = self._lanes[operation, large] = Lane(workers, self._settings.queue, self._traffic)
+            if self._admitted[lane] >= lane.capacity:
                 message = f"the server is at its limit of {self._settings.queue} waiting calls; try again soon"
                 raise RitornelloError(message, Code.OVERLOADED)
-            if self._held_bytes + held > HELD_BYTES:
-                message = f"the server is at its limit of {HELD_BYTES:,} bytes of waiting requests; try again soon"
-                raise RitornelloError(message, Code.OVERLOADED)
             self._admitted[lane] += 1
-            self._held_bytes += held
         try:
-            yield lane
+            with self.holding() as hold:
+                hold(size)
+                yield lane
         finally:
             with self._lock:
                 self._admitted[lane] -= 1
+
+    @contextlib.contextmanager
+    def holding(self) -> Iterator[Callable[[int], None]]:
+        """Gives a function to call with the size of a request so far, which refuses it when memory is short."""
+        held = 0
+
+        def hold(size: int) -> None:
+            nonlocal held
+            limits.REQUEST_BYTES.check(size)
+            if size > LARGE_BYTES:
+                with self._lock:
+                    if self._held_bytes + size - held > HELD_BYTES:
+                        message = f"the server is at its limit of {HELD_BYTES:,} bytes of requests; try again soon"
+                        raise RitornelloError(message, Code.OVERLOADED)
+                    self._held_bytes += size - held
+                held = size
+
+        try:
+            yield hold
+        finally:
+            with self._lock:
                 self._held_bytes -= held
 
 

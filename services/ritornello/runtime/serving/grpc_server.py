@@ -18,13 +18,16 @@ from ritornello.runtime import contract, limits, messages
 from ritornello.runtime.calls import Call
 from ritornello.runtime.errors import RitornelloError
 from ritornello.runtime.serving import metrics, sockets, streams
-from ritornello.runtime.serving.dispatch import LARGE_BYTES, Dispatcher, Lane
+from ritornello.runtime.serving.dispatch import Dispatcher, Lane
 from ritornello.runtime.serving.readiness import Readiness
+from ritornello.runtime.serving.watchdog import Watchdog
 from ritornello.runtime.settings import Settings
 
 LIVENESS = "liveness"
 SERVING, NOT_SERVING = health_pb2.HealthCheckResponse.SERVING, health_pb2.HealthCheckResponse.NOT_SERVING
 
+THREADS = 8192
+"""Each call has one, even while it only waits for its sender. They are made as they are needed."""
 Admit = Callable[[Mapping[str, Any], str], None]
 """Gets a call's headers and its peer's address, and raises to refuse it."""
 
@@ -41,9 +44,8 @@ class GrpcServer:
         self._rpcs = contract.rpcs(service)
 
     def start(self, settings: Settings, port: int, readiness: Readiness) -> None:
-        # A thread for every call that can be admitted, and some over for refusals and health checks.
-        threads = ThreadPoolExecutor(2 * len(self._rpcs) * self._dispatcher.lane_capacity + 8, "grpc")
-        self._server = grpc.server(threads, options=_options(settings))
+        self._watchdog = Watchdog()
+        self._server = grpc.server(ThreadPoolExecutor(THREADS, "grpc"), options=_options(settings))
         handlers = {rpc.path.rpartition("/")[2]: self._handler(rpc) for rpc in self._rpcs.values()}
         self._server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(self._service.full_name, handlers)])
         self._add_health(readiness)
@@ -77,27 +79,34 @@ class GrpcServer:
         # Requests stay bytes until they are admitted, so that a refusal costs no parsing.
         if rpc.streams:
             return grpc.stream_stream_rpc_method_handler(functools.partial(self._stream, rpc))
-        return grpc.unary_unary_rpc_method_handler(functools.partial(self._unary, rpc))
+        # Taken as a stream of one, because gRPC would wait for ever for a unary request that is never sent.
+        return grpc.stream_unary_rpc_method_handler(functools.partial(self._unary, rpc))
 
-    def _unary(self, rpc: contract.Rpc, body: bytes, context: grpc.ServicerContext) -> bytes:
-        with self._admitted(rpc, len(body), context) as (call, lane):
-            return self._run(rpc, contract.parse(rpc.request, body), lane, call).SerializeToString()
+    def _unary(self, rpc: contract.Rpc, bodies: Iterator[bytes], context: grpc.ServicerContext) -> bytes:
+        with self._serving(rpc, context) as call:
+            with self._watchdog.until(call.deadline, context.cancel):
+                body = next(bodies, b"")
+            with self._dispatcher.admitted(rpc.name, len(body)) as lane:
+                return self._run(rpc, contract.parse(rpc.request, body), lane, call).SerializeToString()
 
     def _stream(self, rpc: contract.Rpc, bodies: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[bytes]:
         """Answers whatever has arrived as one batch, so a stream is as quick as batches and never waits to fill one."""
         batch_rpc, answered = self._rpcs[rpc.name.replace("_stream", "_batch")], 0
-        with self._admitted(rpc, LARGE_BYTES + 1, context) as (call, lane):
+        with self._serving(rpc, context) as call:
             for arrived in streams.as_they_come(bodies, call):
                 call.deadline = self._dispatcher.deadline(context.time_remaining())
-                batch = batch_rpc.request(requests=[contract.parse(rpc.request, body) for body in arrived])
-                for result in self._run(batch_rpc, batch, lane, call).results:
+                with self._dispatcher.admitted(rpc.name, sum(map(len, arrived))) as lane:
+                    batch = batch_rpc.request(requests=[contract.parse(rpc.request, body) for body in arrived])
+                    results = self._run(batch_rpc, batch, lane, call).results
+                for result in results:
                     result.request += answered
-                    yield result.SerializeToString()
+                    with self._watchdog.until(self._dispatcher.deadline(None), context.cancel):
+                        yield result.SerializeToString()
                 answered += len(arrived)
                 call.deadline = self._dispatcher.deadline(context.time_remaining())
 
     @contextlib.contextmanager
-    def _admitted(self, rpc: contract.Rpc, size: int, context: grpc.ServicerContext) -> Iterator[tuple[Call, Lane]]:
+    def _serving(self, rpc: contract.Rpc, context: grpc.ServicerContext) -> Iterator[Call]:
         """An error, here or in the body, ends the call with its status."""
         headers = dict(context.invocation_metadata())
         call = self._dispatcher.new_call(str(headers.get(contract.REQUEST_ID, "")), context.time_remaining())
@@ -106,8 +115,11 @@ class GrpcServer:
         try:
             with self._dispatcher.serving(call, "grpc", rpc.name):
                 self._admit(headers, context.peer().rpartition(":")[0])
-                with self._dispatcher.admitted(rpc.name, size) as lane:
-                    yield call, lane
+                try:
+                    yield call
+                except grpc.RpcError:  # The sender has gone.
+                    call.cancel()
+                    raise
         except RitornelloError as error:
             _abort(context, error)
 
@@ -129,6 +141,7 @@ def _options(settings: Settings) -> list[tuple[str, int]]:
         ("grpc.max_connection_age_ms", int(settings.connection_seconds * 1000)),
         ("grpc.http2.min_ping_interval_without_data_ms", 1000),
         ("grpc.keepalive_permit_without_calls", 1),
+        ("grpc.max_concurrent_streams", THREADS // 8),
     ]
 
 

@@ -17,10 +17,12 @@ def open_cache(settings: Settings, usual_mb: int, *, on_disk: bool = False) -> C
         from ritornello.runtime.stores.redis import Redis
 
         stores.append(Redis(settings.redis_url, settings.cache_seconds))
-    elif stores and on_disk:
+    if on_disk:
         from ritornello.runtime.stores.disk import Disk
 
-        stores.append(Disk(settings.cache_folder, settings.cache_seconds))
+        disk = Disk(settings.cache_folder, settings.cache_seconds)
+        disk.drop_expired()
+        stores += [disk] if megabytes and not settings.redis_url else []
     return Cache(*stores)
 
 

@@ -15,6 +15,7 @@ from ritornello.runtime.stores import sealed, unsealed
 CAPACITY = 512 * MB
 SCHEMA = """
     PRAGMA synchronous = OFF;
+    PRAGMA secure_delete = ON;
     PRAGMA journal_mode = TRUNCATE;
     CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, expires REAL, value BLOB);
     CREATE INDEX IF NOT EXISTS by_expiry ON entries (expires);
@@ -30,6 +31,14 @@ class Disk:
         self._seconds = seconds
         self._lock = threading.Lock()
         self._database: sqlite3.Connection | None = None
+
+    def drop_expired(self) -> None:
+        """Also what was kept for longer than is now allowed."""
+        with self._forgiving():
+            if self._file.exists():
+                with self._open() as database:
+                    now = time.time()
+                    database.execute("DELETE FROM entries WHERE expires < ? OR expires > ?", [now, now + self._seconds])
 
     def read(self, keys: Sequence[bytes]) -> list[bytes | None]:
         found: dict[bytes, object] = {}

@@ -30,19 +30,22 @@ def read_charts(content: bytes, unit: str = "") -> list[Chart | RitornelloError]
     text = read_text(content)
     if not text or text.isspace():
         raise no_chords("no chords found: the file is empty")
-    if chart := plain.read_lab(text, unit) or plain.read_list(text):
-        return [chart]
     if re.match(r'\s*(?:\{\s*["}]|\[\s*(?:["{]|\[\s*["\d]))', text):
         from ritornello.segmentation.charts import json_files
 
         return json_files.read(text, unit)
-    from ritornello.segmentation.charts import salami, tables
+    limits.CHART_LINES.check(text.count("\n"))
+    if chart := plain.read_lab(text, unit) or plain.read_list(text):
+        return [chart]
+    from ritornello.segmentation.charts import markup, salami, tables
 
-    if chart := salami.read(text) or tables.read(text, unit):
+    markup.refuse_unread(text)
+    typed = markup.unwrapped(text)
+    if typed is text and (chart := salami.read(text) or tables.read(text, unit)):
         return [chart]
     from ritornello.segmentation.charts import sheets
 
-    return sheets.read(text)
+    return sheets.read(typed, "" if typed is text else "opensong" if markup.is_opensong(text) else "html")
 
 
 def chart_from_rows(rows: Sequence[tuple[float, float, str]], unit: str = "") -> Chart:

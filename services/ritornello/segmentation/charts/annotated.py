@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ritornello.runtime.errors import Place, RitornelloError
+from ritornello.runtime.errors import Notice, Place, RitornelloError
 from ritornello.segmentation.chart import Chart, Section
 from ritornello.segmentation.charts import json_files, read_charts, read_text, tables
 from ritornello.segmentation.charts.headings import (
@@ -25,44 +25,52 @@ WANTED = (
 )
 
 
-def read_annotated(path: Path) -> list[tuple[Chart, list[Section]]]:
-    """The pieces with sections in a file, or anywhere in a folder. A folder's other files are passed over."""
-    return [(chart, sections) for _, chart, sections in annotated_files(path)]
+Skipped = Notice | RitornelloError
 
 
-def annotated_files(path: Path) -> list[tuple[Path, Chart, list[Section]]]:
-    """As `read_annotated`, with the file of each piece's chords."""
+def annotated_files(path: Path) -> tuple[list[tuple[Path, Chart, list[Section]]], list[Skipped]]:
+    """The pieces with sections in a file or anywhere in a folder, each with the file of its chords, and what was
+    passed over. A folder's files that have no chords are passed over without a word."""
     if not path.exists():
         raise RitornelloError("no such file or folder", place=Place(str(path)))
     files = _visible(path.rglob("*") if path.is_dir() else path.parent.iterdir())
     section_files = {_piece(file): file for file in files if _holds_sections(file)}
-    pieces = [
-        (file, *piece)
-        for file in (files if path.is_dir() else [path])
-        if not _holds_sections(file)
-        for piece in _pieces(file, section_files.get(_piece(file)), strict=file == path)
-    ]
-    if not pieces:
-        raise RitornelloError(WANTED, place=Place(str(path)))
-    return pieces
+    pieces: list[tuple[Path, Chart, list[Section]]] = []
+    skipped: list[Skipped] = []
+    for file in (file for file in (files if path.is_dir() else [path]) if not _holds_sections(file)):
+        section_file = section_files.get(_piece(file))
+        charts = charts_in(file, expected=file == path or bool(section_file and file.suffix == section_file.suffix))
+        for number, chart in enumerate(charts, 1):
+            if isinstance(chart, RitornelloError):
+                skipped.append(chart)
+            elif section_file and len(charts) == 1 and chart.format in ("lab", "csv", "list"):
+                pieces.append((file, chart, read_sections(section_file)))
+            elif sections := sections_from_headings(chart):
+                pieces.append((file, chart, sections))
+            else:
+                skipped.append(no_sections(Place(str(file), item=number if len(charts) > 1 else 0)))
+    return pieces, skipped
 
 
-def read_spans(file: Path) -> list[tuple[float, float, str]]:
-    """The sections in a table, in JAMS or in JSON, with their names as typed."""
-    return [(section.start, section.end, section.label) for section in _typed_sections(file)]
+def no_sections(place: Place) -> Notice:
+    return Notice("no_sections", "this piece has no headings or sections, and was skipped", place)
 
 
-def _pieces(file: Path, section_file: Path | None, strict: bool) -> list[tuple[Chart, list[Section]]]:
+def charts_in(file: Path, *, expected: bool = False) -> list[Chart | RitornelloError]:
+    """Nothing for a file without chords, such as a folder's README, unless some were `expected`."""
     try:
-        charts = [chart for chart in read_charts(file.read_bytes()) if isinstance(chart, Chart)]
+        charts = read_charts(file.read_bytes())
     except RitornelloError as error:
-        if strict or file.suffix.lower() == ".jams" or (section_file and file.suffix == section_file.suffix):
+        if expected or file.suffix.lower() == ".jams":
             raise error.within(str(file)) from None
-        return []
-    if section_file and len(charts) == 1 and charts[0].format in ("lab", "csv", "list"):
-        typed = [section for section in _typed_sections(section_file) if section.label.lower() not in SILENT]
-        return [(charts[0], name_sections([(each.start, each.end, heading_for(each)) for each in typed]))]
-    return [(chart, sections) for chart in charts if (sections := sections_from_headings(chart))]
+        charts = [] if error.message.startswith("no chords found") else [error]
+    return [chart if isinstance(chart, Chart) else chart.within(str(file)) for chart in charts]
+
+
+def read_sections(file: Path) -> list[Section]:
+    """Those in a table, in JAMS or in JSON, with their names folded."""
+    typed = [section for section in _typed_sections(file) if section.label.lower() not in SILENT]
+    return name_sections([(each.start, each.end, heading_for(each)) for each in typed])
 
 
 def _typed_sections(file: Path) -> list[Section]:

@@ -84,7 +84,11 @@ def name_sections(spans: Sequence[tuple[float, float, str]]) -> list[Section]:
     named = {}
     for name in names:
         label = (classical and fold_classical(name)) or fold_label(name or "verse")
-        material = {"other": name.lower().rstrip(" 0123456789"), "recapitulation": "exposition", "return": "opening"}
+        material = {
+            "other": name.lower().rstrip(" 0123456789") or name,
+            "recapitulation": "exposition",
+            "return": "opening",
+        }
         kind = material.get(label, label)
         if not stated[name] and kind not in letters:
             letters[kind] = spare[len(letters)] if len(letters) < len(spare) else f"Z{len(letters)}"
@@ -99,9 +103,11 @@ def opening_line(chart: Chart, start: float) -> int:
 
 def own_heading(chart: Chart, start: float) -> str:
     """The heading that the file already has on the opening line of a section."""
-    opening = _opening(chart, start).start
-    at = bisect_left(chart.headings, opening, key=lambda heading: heading.start)
-    return next((name for time, name in chart.headings[at : at + 1] if time == opening), "")
+    for opening in (start, _opening(chart, start).start):
+        at = bisect_left(chart.headings, opening, key=lambda heading: heading.start)
+        if at < len(chart.headings) and chart.headings[at].start == opening:
+            return chart.headings[at].name
+    return ""
 
 
 def _opening(chart: Chart, start: float) -> Chord:
@@ -111,7 +117,7 @@ def _opening(chart: Chart, start: float) -> Chord:
     outwards = (at + side * distance for distance in range(LONGEST_LINE) for side in (-1, 1))
     nearby = (index for index in outwards if 0 <= index < len(chords))
     firsts = (first for first in nearby if first == 0 or chords[first - 1].line != chords[first].line)
-    return chords[next(firsts, at) if chords[at].line else at]
+    return chords[next(firsts, at) if chords[at].line and chart.format != "ireal" else at]
 
 
 def _has_intro(chart: Chart, first: Heading) -> bool:

@@ -1,24 +1,30 @@
 """Chords in JSON: JAMS, old and current, Ritornello's own results, and lists of chords or of rows."""
 
+import functools
 import math
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import accumulate, pairwise
 from typing import Any
 
 import orjson
 
 from ritornello.runtime import limits
+from ritornello.runtime.calls import checked
 from ritornello.runtime.errors import Notice, Place, RitornelloError
 from ritornello.segmentation.chart import Chart, Heading, Section
 from ritornello.segmentation.charts.headings import SILENT, heading_for
+from ritornello.segmentation.charts.tables import cells, columns
 from ritornello.segmentation.charts.timeline import Row, assemble, each_piece, no_chords, stated_key, until_next
 
 CHORD_NAMESPACES = ("chord", "chord_harte")
+NO_FIELD = ("", None)
 UNITS = ("seconds", "beats", "quarters", "positions")
 
 
 def read(text: str, unit: str) -> list[Chart | RitornelloError]:
+    limits.FILE_CHORDS.check(text.count("[") + text.count("{"))
     return each_piece([partial(_chart, document, unit) for document in _documents(text)])
 
 
@@ -55,7 +61,7 @@ def _chart(document: Any, unit: str) -> Chart:
     stated = _get(document, "unit") or _get(_get(document, "sandbox"), "unit")
     unit = stated if stated in UNITS else unit or "seconds"
     if not rows and (spellings := [typed for _, _, typed in _events(chords)]) and all(spellings):
-        rows, warnings, unit = [(at, at + 1, typed, 0) for at, typed in enumerate(spellings)], [], "positions"
+        rows, warnings, unit = _in_a_row(chords, spellings, unit)
     if not rows:
         raise no_chords("no chords found: the JSON has no `chords` list, and no chord or chord_harte annotation")
     title, capo = _get(about, "title"), _get(document, "capo")
@@ -69,6 +75,19 @@ def _chart(document: Any, unit: str) -> Chart:
         capo=capo if capo in range(12) and isinstance(capo, int) else 0,
         headings=tuple(Heading(section.start, heading_for(section)) for section in sorted(sections)),
     )
+
+
+def _in_a_row(chords: Any, spellings: list[str], unit: str) -> tuple[list[Row], list[Notice], str]:
+    """Chords with no starts follow one another, by their durations if they have them."""
+    lengths, warnings = _lengths(chords), []
+    if len(lengths) != len(spellings) or not all(length > 0 for length in lengths):
+        lengths, unit = [1.0] * len(spellings), "positions"
+        fields = chords[0].items() if isinstance(chords[0], dict) else ()
+        if numbers := [name[:40] for name, value in fields if type(value) in (int, float)]:
+            message = f"{', '.join(numbers[:4])}: not taken for times; call the times `start` and `end`"
+            warnings.append(Notice("bad_time", message))
+    spans = pairwise(accumulate(lengths, initial=0.0))
+    return [(*span, typed, 0) for span, typed in zip(spans, spellings, strict=True)], warnings, unit
 
 
 def _annotation(document: Any, namespaces: tuple[str, ...]) -> list[Any]:
@@ -117,10 +136,11 @@ def _sections(document: Any) -> Iterator[Section]:
 def _events(observations: Any) -> Iterator[tuple[float, float, str]]:
     """Start, end and label. A time that is missing is NaN."""
     limits.CHORDS.check(len(_list(observations)))
-    for item in _list(observations):
+    for item in checked(_list(observations)):
         if isinstance(item, dict):
-            start, label = _number(_first(item, "time", "start", "timestamp")), _first(item, "value", "label", "chord")
-            end = _number(_first(item, "end")) if "end" in item else start + _number(_first(item, "duration"))
+            fields = {role: (name, item[name]) for role, name in _roles(tuple(item)).items()}
+            start, label = _time(*fields.get("start", NO_FIELD)), _unwrapped(fields.get("chord", NO_FIELD)[1])
+            end = _time(*fields["end"]) if "end" in fields else start + _time(*fields.get("duration", NO_FIELD))
         elif len(_list(item)) >= 2:
             start, end, label = _number(item[0]), _number(item[1]), item[min(len(item), 3) - 1]
         else:
@@ -128,10 +148,29 @@ def _events(observations: Any) -> Iterator[tuple[float, float, str]]:
         yield start, end, str(label).strip() if isinstance(label, str | int) else ""
 
 
-def _first(item: dict[str, Any], *names: str) -> Any:
-    """The first of these fields. Old JAMS wraps each in an object."""
-    value = next((item[name] for name in names if name in item), None)
+@functools.lru_cache(maxsize=64)
+def _roles(names: tuple[str, ...]) -> dict[str, str]:
+    """The fields of an event have the names that the columns of a table have."""
+    roles = {role: names[column] for role, column in columns.roles_of(names).items()}
+    label = next((name for name in ("value", "label") if name in names), roles.get("chord") or roles.get("label"))
+    return roles | ({"chord": label} if label else {})
+
+
+def _time(name: str, value: Any) -> float:
+    value = _unwrapped(value)
+    number = cells.time(value) if isinstance(value, str) else None
+    return (_number(value) if number is None else number) / (1000 if re.search(r"_ms$|Ms$|(?i:millis)", name) else 1)
+
+
+def _unwrapped(value: Any) -> Any:
+    """Old JAMS wraps each field in an object."""
     return value.get("value") if isinstance(value, dict) else value
+
+
+def _lengths(observations: Any) -> list[float]:
+    """The durations of chords that have no starts."""
+    fields = ((_roles(tuple(item)).get("duration"), item) for item in _list(observations) if isinstance(item, dict))
+    return [_time(name, item[name]) for name, item in fields if name]
 
 
 def _number(value: Any) -> float:

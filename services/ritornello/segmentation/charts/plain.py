@@ -28,7 +28,9 @@ def read_lab(text: str, unit: str) -> Chart | None:
 
 def read_list(text: str) -> Chart | None:
     words = text.split(maxsplit=limits.CHORDS.most)
-    if "[" in text or not all(map(to_harte, set(words[: limits.CHORDS.most]))):
+    spellings = set(words[: limits.CHORDS.most])
+    # Small letters beside capitals may be lyrics, such as "A a a a".
+    if "[" in text or len({typed[0].islower() for typed in spellings}) > 1 or not all(map(to_harte, spellings)):
         return None
     limits.CHORDS.check(len(words))
     lines = (number for number, line in enumerate(text.split("\n"), 1) for _ in line.split())

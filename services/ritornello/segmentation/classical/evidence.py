@@ -122,11 +122,11 @@ def _clear(match: np.ndarray) -> np.ndarray:
 
 
 def _next(values: np.ndarray) -> np.ndarray:
-    return np.append(values, 0.0)
+    return np.pad(values.astype(float), (0, 1))
 
 
 def _last(values: np.ndarray) -> np.ndarray:
-    return np.append(0.0, values)
+    return np.pad(values.astype(float), (1, 0))
 
 
 def _integral(values: np.ndarray, times: np.ndarray) -> np.ndarray:

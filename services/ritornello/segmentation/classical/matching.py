@@ -78,7 +78,7 @@ def align(
 def perfect_scores(steps: Steps) -> np.ndarray:
     """What an exact repeat of all that comes before each edge would score."""
     kinds, likeness = _likeness(steps, (0,))
-    return np.append(0, np.cumsum(likeness[kinds, kinds, 0] * _weights(steps)))
+    return np.pad(np.cumsum(likeness[kinds, kinds, 0] * _weights(steps)).astype(float), (1, 0))
 
 
 def trace(scores: np.ndarray, first: int, second: int) -> np.ndarray:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ritornello.runtime.errors import Place, RitornelloError
 from ritornello.segmentation.chart import Section
-from ritornello.segmentation.charts.annotated import read_spans
-from ritornello.segmentation.corpus import Piece, folded
+from ritornello.segmentation.charts.annotated import read_sections
+from ritornello.segmentation.corpus import Piece
 
 SUFFIXES = (".lab", ".txt", ".csv", ".tsv", ".jams", ".json")
 
@@ -26,10 +26,4 @@ def read_estimates(folder: Path, pieces: Sequence[Piece]) -> list[list[Section]]
         if len(files[name]) != 1:
             found = " and ".join(file.name for file in files[name]) or "none"
             raise RitornelloError(f"expected one file such as {name}.lab, and found {found}", place=Place(str(folder)))
-    return [[_section(*span) for span in read_spans(files[piece.name][0])] for piece in pieces]
-
-
-def _section(start: float, end: float, name: str) -> Section:
-    """A name that is none of ours, such as B or 2, stays as it is. It serves as both the label and the letter."""
-    name = name if folded(name) == "other" else folded(name)
-    return Section(start, end, name, name)
+    return [[each._replace(confidence=0) for each in read_sections(files[piece.name][0])] for piece in pieces]

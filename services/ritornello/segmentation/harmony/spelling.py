@@ -10,7 +10,8 @@ from ritornello.segmentation.harmony.harte import LABEL, NATURALS, NO_CHORD, SCA
 LONGEST = 64
 SILENCES = {"n", "silence", "nc", "n.c.", "n.c", "n/c", "nochord", "tacet"}
 # The Cyrillic capitals look like the Latin ones, and get typed for them.
-SIGNS = str.maketrans("♭♯∆△▵˚Ø∅⌀–—−\\АВСЕН", "b#ΔΔΔ°øøø---/ABCEH", " ♮")
+# In a Windows encoding ø and ř are one byte, and a bare chart does not show which is meant.
+SIGNS = str.maketrans("♭♯∆△▵˚Ø∅⌀řŘ–—−\\АВСЕН", "b#ΔΔΔ°øøøøø---/ABCEH", " ♮")
 NOTE = r"[A-Ha-h](?:bb?|##?)?"
 CHORD = rf"(?P<root>{NOTE})(?::(?=.))?(?P<suffix>.*?)(?:/(?P<bass>{NOTE}|b?[37]|5))?"
 WORD = r"""(?x)
@@ -53,6 +54,16 @@ def to_harte(typed: str) -> str | None:
     if not bass[-1].isdigit():
         bass = degree(root, _note(bass))
     return f"{root}:{quality}" + ("" if bass == "1" else f"/{bass}")
+
+
+def transposed(typed: str, semitones: int, *, flats: bool) -> str:
+    """A chord in letters, or in Harte, with its root and any bass note moved."""
+    names = "C Db D Eb E F Gb G Ab A Bb B" if flats else "C C# D D# E F F# G G# A A# B"
+
+    def moved(note: re.Match[str]) -> str:
+        return names.split()[(pitch_class(note[0]) + semitones) % 12]
+
+    return re.sub(r"(?:^|(?<=/))[A-G](?:bb?|##?)?", moved, typed)
 
 
 def degree(root: str, note: str) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from ritornello.runtime import cores
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.models import Manifest, locate, read_manifest
+from ritornello.runtime.onnx import open_session
 
 SHIPPED = Path(__file__).parents[1] / "models"
 GRAPH = "network.onnx"
@@ -24,14 +25,7 @@ class Network(Protocol):
 
 class OnnxNetwork:
     def __init__(self, folder: Path) -> None:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_mem_pattern = False  # It would keep a plan for every length of song.
-        # A higher level only loads slower.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        self._session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
+        self._session = open_session(folder / GRAPH, small=True)
 
     def predict(self, songs: Sequence[np.ndarray]) -> list[np.ndarray]:
         return cores.each(self._run, songs)

@@ -1,11 +1,10 @@
 """The network of a method, called on TorchServe over gRPC."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
-from ritornello.runtime import channels
+from ritornello.runtime.channels import Peer
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.limits import MB
 from ritornello.runtime.models import locate, read_manifest
@@ -20,10 +19,9 @@ REQUEST_BYTES = 4 * MB
 
 class TorchServeNetwork:
     def __init__(self, method: str, settings: Settings) -> None:
-        self._model, self._timeout = method, settings.timeout_seconds
+        self._model = method
         self._fingerprint = read_manifest(locate(method, SHIPPED, settings.models), "segmenter").fingerprint
-        channel = channels.open_channel(settings.torchserve_address)
-        self._predictions: Any = channel.unary_unary(PREDICTIONS, response_deserializer=PredictionsResponse.FromString)
+        self._peer = Peer(settings.torchserve_address, "TorchServe", settings.timeout_seconds)
 
     def predict(self, songs: Sequence[np.ndarray]) -> list[np.ndarray]:
         return [output for part in _parts(songs) for output in self._call(part)]
@@ -31,7 +29,7 @@ class TorchServeNetwork:
     def _call(self, songs: Sequence[np.ndarray]) -> Iterator[np.ndarray]:
         fields = {"songs": wire.pack(songs), "fingerprint": self._fingerprint.encode()}
         request = PredictionsRequest(model_name=self._model, input=fields).SerializeToString()
-        outputs = wire.unpack(channels.invoke(self._predictions, request, "TorchServe", self._timeout).prediction)
+        outputs = wire.unpack(self._peer.call(PREDICTIONS, request, PredictionsResponse).prediction)
         if len(outputs) != len(songs):
             raise RitornelloError("TorchServe holds another model than this service; pack it again", Code.UNAVAILABLE)
         for output in outputs:

@@ -1,5 +1,7 @@
 """What TorchServe's worker runs. A request is any number of songs; all the songs of a batch share the device."""
 
+import os
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,9 +11,11 @@ import torch
 from safetensors import SafetensorError
 
 from ritornello.runtime import settings
+from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.models import read_manifest
 from ritornello.segmentation.networks.modules import load_module
 from ritornello.segmentation.torchserve import wire
+from ritornello.segmentation.torchserve.server import DEVICES, HIDDEN_DEVICES
 
 # Memory goes with the pairs of steps in a padded batch. A CPU is quickest while they fit in its cache.
 PAIRS = {"cpu": 100_000, "cuda": 16_000_000}
@@ -62,11 +66,16 @@ class Predictor:
 
 class Handler:
     def initialize(self, context: Any) -> None:
-        if settings.load().require_gpu and not torch.cuda.is_available():
-            raise settings.refusal("require_gpu", "is set, but torch finds no CUDA device")
+        if HIDDEN_DEVICES in os.environ:
+            os.environ[DEVICES] = os.environ[HIDDEN_DEVICES]
         properties = context.system_properties
-        device = f"cuda:{properties.get('gpu_id') or 0}" if torch.cuda.is_available() else "cpu"
-        self._predictor = Predictor(Path(properties["model_dir"]), torch.device(device))
+        try:
+            self._predictor = Predictor(Path(properties["model_dir"]), _device(properties.get("gpu_id") or 0))
+        except Exception as fault:
+            # Of a worker that fails to start, TorchServe logs only what it wrote to standard error.
+            cause = " ".join(str(fault).split())
+            print(f"the network cannot be loaded: {type(fault).__name__}: {cause}", file=sys.stderr, flush=True)
+            raise
 
     def handle(self, batch: Sequence[Mapping[str, bytes]], context: Any) -> list[bytes]:
         requests = [self._songs(request) for request in batch]
@@ -80,6 +89,20 @@ class Handler:
             return wire.unpack(bytes(request["songs"])) if meant else []
         except (SafetensorError, KeyError, TypeError, ValueError):
             return []
+
+
+def _device(number: int) -> torch.device:
+    if not torch.cuda.is_available():
+        if settings.load().require_gpu:
+            raise settings.refusal("require_gpu", "is set, but torch finds no CUDA device")
+        return torch.device("cpu")
+    device = torch.device("cuda", number % max(torch.cuda.device_count(), 1))
+    try:
+        torch.ones(1, device=device).add(1).item()
+    except Exception as fault:
+        advice = "torch's CUDA 13 build needs compute capability 7.5 or more, and driver 580 or later"
+        raise RitornelloError(f"{device} cannot be used ({fault}); {advice}", Code.UNAVAILABLE) from None
+    return device
 
 
 def _well_formed(song: np.ndarray) -> bool:

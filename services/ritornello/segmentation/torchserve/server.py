@@ -21,6 +21,8 @@ from ritornello.runtime.settings import Settings, refusal
 
 PORT = 7070
 HERE = Path(__file__).parent
+DEVICES, HIDDEN_DEVICES = "CUDA_VISIBLE_DEVICES", "WORKER_CUDA_VISIBLE_DEVICES"
+"""Java takes the first for whole numbers and stops at a device's UUID, so it reaches the workers as the second."""
 FINDS_GPU = "import sys, torch; sys.exit(not torch.cuda.is_available())"
 
 
@@ -83,7 +85,8 @@ def _command(java: str, scratch: str) -> list[str]:
 
 
 def _supervise(command: list[str], folder: str, drain_seconds: float) -> int:
-    with subprocess.Popen(command, cwd=folder, env=os.environ | {"TEMP": folder}) as server:
+    environment = {HIDDEN_DEVICES if name == DEVICES else name: value for name, value in os.environ.items()}
+    with subprocess.Popen(command, cwd=folder, env=environment | {"TEMP": folder}) as server:
         stop = threading.Timer(drain_seconds, server.terminate)
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: None if stop.ident else stop.start())

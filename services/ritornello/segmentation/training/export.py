@@ -9,6 +9,7 @@ import onnx
 import torch
 from safetensors.torch import save
 
+from ritornello.runtime.onnx import open_session
 from ritornello.segmentation.networks.modules import WEIGHTS
 from ritornello.segmentation.networks.serving import GRAPH
 
@@ -34,12 +35,7 @@ def export(module: torch.nn.Module, columns: int, folder: Path) -> None:
 
 def _simplified(graph: bytes, folder: Path) -> onnx.ModelProto:
     """With its constants folded now, and not each time that it loads."""
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-    options.optimized_model_filepath = str(folder / GRAPH)
-    onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    open_session(graph, small=True, optimised_copy=folder / GRAPH)
     return onnx.load(folder / GRAPH)
 
 

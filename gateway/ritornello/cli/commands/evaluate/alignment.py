@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from ritornello.alignment.options import FILTERS, METHODS
 from ritornello.cli import connection, terminal
+from ritornello.cli.arguments import Paths
 from ritornello.cli.views.scores import rendered
 from ritornello.runtime import messages
 from ritornello.v1.alignment_pb2 import AlignRequest
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("movements", nargs="+", type=Path, metavar="MOVEMENTS", help="files or folders")
+    parser.add_argument("movements", nargs="+", action=Paths, type=Path, metavar="MOVEMENTS", help="files or folders")
     parser.add_argument("--method", choices=METHODS, help=f"default: {METHODS[0]}")
     parser.add_argument("--alpha", type=float, help="as for `ritornello align`")
     parser.add_argument("--filter", choices=FILTERS, help="as for `ritornello align`")

@@ -7,13 +7,14 @@ import argparse
 from pathlib import Path
 
 from ritornello.cli import chord_training, terminal
+from ritornello.cli.arguments import Paths
 from ritornello.cli.views.scores import rendered
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.models import folder_of_models
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("pieces", nargs="+", type=Path, metavar="PIECES", help="files or folders")
+    parser.add_argument("pieces", nargs="+", action=Paths, type=Path, metavar="PIECES", help="files or folders")
     scored = parser.add_mutually_exclusive_group()
     scored.add_argument("--method", default="", metavar="NAME")
     scored.add_argument("--estimates", type=Path, metavar="FOLDER", help="another tool's sections, a file a piece")
@@ -27,10 +28,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the rows as they are (default), with equal neighbours merged, without times, or as a recogniser's",
     )
     parser.add_argument("--name", default="label", choices=("label", "letter"), help="what to compare")
+    parser.add_argument("--each", action="store_true", help="also give the figures for each piece")
     parser.add_argument("--format", default="text", choices=("text", "json"))
 
 
-def run(options: argparse.Namespace) -> None:
+def run(options: argparse.Namespace) -> int:
     from ritornello.segmentation import classical, methods
     from ritornello.segmentation.corpus import in_split
     from ritornello.segmentation.evaluation.estimates import read_estimates
@@ -40,11 +42,15 @@ def run(options: argparse.Namespace) -> None:
     if options.style == "classical" and options.method not in ("", methods.DEFAULT):
         raise RitornelloError("--method is for songs; the classical style has one method", Code.INVALID_OPTION)
     models = options.model and folder_of_models(options.model)
-    pieces = [viewed(piece, options.view) for piece in in_split(chord_training.read(options.pieces), options.split)]
+    corpus, status = chord_training.read(options.pieces)
+    pieces = [viewed(piece, options.view) for piece in in_split(corpus.pieces, options.split)]
     if options.estimates:
         found = iter(read_estimates(options.estimates, pieces))
     else:
         method = classical.load(models) if options.style == "classical" else methods.load(options.method, models)
         found = (method.segment([piece.chart])[0] for piece in pieces)
-    scores = score(terminal.progress(zip(pieces, found, strict=True), len(pieces), "scoring"), options.name)
-    print(rendered(scores, options.format, "sections"))
+    results = terminal.progress(zip(pieces, found, strict=True), len(pieces), "scoring")
+    scores = score(results, options.name, each=options.each)
+    scores |= {"skipped": [str(fault.place) for fault in corpus.skipped]} if corpus.skipped else {}
+    print(terminal.printable(rendered(scores, options.format, "sections")))
+    return status

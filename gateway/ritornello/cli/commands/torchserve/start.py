@@ -3,12 +3,15 @@
 import argparse
 from pathlib import Path
 
+from ritornello.cli.arguments import Paths
 from ritornello.runtime import settings
 from ritornello.runtime.errors import Place, RitornelloError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("archives", nargs="*", type=Path, metavar="ARCHIVE", help="default: the default segmenter")
+    parser.add_argument(
+        "archives", nargs="*", action=Paths, type=Path, metavar="ARCHIVE", help="default: the default segmenter"
+    )
     parser.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
     parser.add_argument("--port", type=int, help="for gRPC (default: 7070)")
 

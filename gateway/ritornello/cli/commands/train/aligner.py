@@ -7,7 +7,7 @@ is not train are left out. Training starts from the shipped aligner, so one move
 
 import argparse
 
-from ritornello.cli import prose_training
+from ritornello.cli import prose_training, training
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def run(options: argparse.Namespace) -> None:
     movements = read_movements(options.inputs, "train")
     more = ["--from-scratch"] * options.from_scratch
     manifest = prose_training.begin(options, NAME, KIND, more)
-    models = Models(Cache(Memory(512 * MB)), options.output, settings.load().encoder)
-    train(movements, models, options.output / NAME, manifest, from_scratch=options.from_scratch, seed=options.seed)
-    links = sum(len(movement.links) for movement in movements)
-    print(f"wrote {options.output / NAME} (movements: {len(movements)}, links: {links})")
+    with training.drafting(options, NAME) as folder:
+        models = Models(Cache(Memory(512 * MB)), folder, settings.load().encoder)
+        train(movements, models, folder / NAME, manifest, from_scratch=options.from_scratch, seed=options.seed)
+    print(f"movements: {len(movements)}, links: {sum(len(movement.links) for movement in movements)}")

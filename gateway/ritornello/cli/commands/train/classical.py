@@ -7,22 +7,23 @@ whose `split` is val are scored, and those of test are left out. Use the result 
 
 import argparse
 
-from ritornello.cli import chord_training
+from ritornello.cli import chord_training, training
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     chord_training.add_options(parser)
 
 
-def run(options: argparse.Namespace) -> None:
+def run(options: argparse.Namespace) -> int:
     from ritornello.segmentation.classical.training import train_classical
     from ritornello.segmentation.corpus import in_split
 
-    pieces = chord_training.read(options.songs)
+    (pieces, _), status = chord_training.read(options.songs)
     taught, held_out = in_split(pieces, "train"), [piece for piece in pieces if piece.split == "val"]
-    manifest = train_classical(taught, held_out, chord_training.run_of(options, "classical", []))
-    print(f"wrote {options.output / manifest.kind}")
+    with training.drafting(options, "classical") as folder:
+        manifest = train_classical(taught, held_out, chord_training.run_of(options, folder, "classical", []))
     print(f"learnt from {manifest.parameters['movements']} of {len(taught)} movements")
     if scores := manifest.scores.get("val"):
         figures = "pairwise F {pairwise_f}, label accuracy {label_accuracy}, boundary F {boundary_f_3s} within 3 beats"
         print(f"on {scores['songs']} movements held out: {figures.format(**scores)}")
+    return status

@@ -24,6 +24,6 @@ def run(options: argparse.Namespace) -> None:
     books = corpus.Books(options.books)
     works = corpus.read_works(options.works, "train", books)
     labels = ["--paragraphs", options.paragraphs.name] if options.paragraphs else []
-    command, data = training.begin(options, "collector", [options.works, options.books], labels)
-    for folder in fitting.train(books, works, options.paragraphs or corpus.PARAGRAPHS, options.output, command, data):
-        print(f"wrote {folder}")
+    command, data = training.provenance(options, "collector", [options.works, options.books], labels)
+    with training.drafting(options, "lda", "collector") as folder:
+        fitting.train(books, works, options.paragraphs or corpus.PARAGRAPHS, folder, command, data)

@@ -5,7 +5,7 @@ SONGS are JSON rows, or chord files of any kind, or folders of them. They need n
 
 import argparse
 
-from ritornello.cli import chord_training
+from ritornello.cli import chord_training, training
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,14 +13,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--method", metavar="NAME", help="pitchclass2vec, word2vec or fasttext (default: all three)")
 
 
-def run(options: argparse.Namespace) -> None:
+def run(options: argparse.Namespace) -> int:
     from ritornello.runtime.errors import choose
     from ritornello.segmentation.corpus import in_split
-    from ritornello.segmentation.embeddings import EMBEDDINGS
+    from ritornello.segmentation.embeddings import EMBEDDINGS, folder_name
     from ritornello.segmentation.training.vectors import train_embedding
 
     names = [choose("embedding", options.method, EMBEDDINGS)] if options.method else list(EMBEDDINGS)
-    pieces = in_split(chord_training.read(options.songs, annotated=False), "train")
-    songs = [[chord.label for chord in piece.chart.chords] for piece in pieces]
-    for name in names:
-        print(f"wrote {train_embedding(name, songs, chord_training.run_of(options, 'embeddings', ['--method', name]))}")
+
+    corpus, status = chord_training.read(options.songs, annotated=False)
+    songs = [[chord.label for chord in piece.chart.chords] for piece in in_split(corpus.pieces, "train")]
+    with training.drafting(options, *map(folder_name, names)) as folder:
+        for name in names:
+            train_embedding(name, songs, chord_training.run_of(options, folder, "embeddings", ["--method", name]))
+    return status

@@ -5,7 +5,7 @@ The filters use the word vectors and the labeled LDA in FOLDER, if it has them, 
 
 import argparse
 
-from ritornello.cli import prose_training
+from ritornello.cli import prose_training, training
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,5 +18,6 @@ def run(options: argparse.Namespace) -> None:
     from ritornello.alignment.training.expressions import train
 
     manifest = prose_training.begin(options, NAME, KIND)
-    manifest = train(prose_training.paragraphs(options), options.output, manifest)
-    print(f"wrote {options.output / NAME}: " + ", ".join(f"{name} {manifest.scores[name]}" for name in FILTERS))
+    with training.drafting(options, NAME) as folder:
+        manifest = train(prose_training.paragraphs(options), folder, manifest)
+    print(", ".join(f"{name} {manifest.scores[name]}" for name in FILTERS))

@@ -6,7 +6,7 @@ the shipped model, so a few songs are enough. Use the result with `--model FOLDE
 
 import argparse
 
-from ritornello.cli import chord_training
+from ritornello.cli import chord_training, training
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,18 +15,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--from-scratch", action="store_true", help="do not start from the shipped model")
 
 
-def run(options: argparse.Namespace) -> None:
+def run(options: argparse.Namespace) -> int:
     from ritornello.runtime.errors import choose
     from ritornello.segmentation.methods import NETWORKS
 
-    name, pieces = choose("method", options.method, NETWORKS), chord_training.read(options.songs)
+    name = choose("method", options.method, NETWORKS)
+    corpus, status = chord_training.read(options.songs)
     more = ["--method", name, *["--from-scratch"] * options.from_scratch]
 
     from ritornello.segmentation.training.segmenter import train_segmenter
 
-    training = chord_training.run_of(options, "segmenter", more)
-    manifest = train_segmenter(name, pieces, training, from_scratch=options.from_scratch)
-    print(f"wrote {options.output / name}")
+    with training.drafting(options, name) as folder:
+        run = chord_training.run_of(options, folder, "segmenter", more)
+        manifest = train_segmenter(name, corpus.pieces, run, from_scratch=options.from_scratch)
     if scores := manifest.scores.get("val"):
         figures = "pairwise F {pairwise_f}, label accuracy {label_accuracy}, boundary F {boundary_f}"
         print(f"on {scores['songs']} songs held out: {figures.format(**scores)}")
+    return status

@@ -6,7 +6,7 @@ The paper's methods and `embed words` use them with `--model FOLDER`. The learnt
 
 import argparse
 
-from ritornello.cli import prose_training
+from ritornello.cli import prose_training, training
 from ritornello.cli.arguments import whole
 
 
@@ -21,7 +21,6 @@ def run(options: argparse.Namespace) -> None:
 
     epochs = max(options.epochs, 1)
     manifest = prose_training.begin(options, NAME, KIND, ["--epochs", epochs])
-    manifest = train(
-        prose_training.paragraphs(options), options.output / NAME, manifest, epochs=epochs, seed=options.seed
-    )
-    print(f"wrote {options.output / NAME}: {manifest.scores['words']:,} words")
+    with training.drafting(options, NAME) as folder:
+        manifest = train(prose_training.paragraphs(options), folder / NAME, manifest, epochs=epochs, seed=options.seed)
+    print(f"{manifest.scores['words']:,} words")

@@ -7,13 +7,14 @@ from functools import partial
 from itertools import groupby
 
 from ritornello.runtime import limits
-from ritornello.runtime.calls import checkpoint
+from ritornello.runtime.calls import checked, checkpoint
 from ritornello.runtime.text import decode
 from ritornello.segmentation.charts.notation import abc_fields
 from ritornello.segmentation.charts.notation.abc_voice import Voice
 from ritornello.segmentation.charts.notation.score import Piece, Score, number_measures
 
-FIELD = re.compile(r"([A-Za-z+]):(?![|:])(.*)")
+FIELD = re.compile(r"(?![A-Ga-gxyzZ]:[|:])([A-Za-z+]):(.*)")
+"""A note or a rest before a repeat sign is no field."""
 LONGEST_FIELD = 500
 LENGTH = r"\d{0,9}(?:/{1,6}\d{0,9})?"
 TOKEN = re.compile(
@@ -39,7 +40,7 @@ def _tunes(text: str) -> Iterator[list[Line]]:
     defaults: dict[str, Line] = {}
     tune: list[Line] = []
     numbered = keyed = parted = typeset = False
-    for number, raw in enumerate(text.split("\n"), 1):
+    for number, raw in enumerate(checked(text.split("\n")), 1):
         line = raw.strip(" \t\ufeff\xa0")
         if line.startswith(("%%begin", "%%end")):
             typeset = line.startswith("%%begin")
@@ -151,7 +152,7 @@ class _Tune:
             voice.direct(value)
 
     def _read_music(self, text: str, line: int) -> None:
-        for token in TOKEN.finditer(text):
+        for token in checked(TOKEN.finditer(text)):
             value = token[token.lastgroup or 0]
             self._tokens += 1 + len(token["chord"] or "") // 2
             limits.NOTES.check(self._tokens)

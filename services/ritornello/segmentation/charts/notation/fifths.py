@@ -14,6 +14,12 @@ def place_of(note: str) -> int:
     return LETTERS.index(note[0].upper()) - 1 + 7 * (note.count("#") - note[1:].count("b") - note.count("-"))
 
 
+def note_above(root: str, degree: str) -> str:
+    """Bb is the degree b7 above C."""
+    natural = (0, 2, 4, -1, 1, 3, 5)[(int(degree.lstrip("b#")) - 1) % 7]
+    return name(place_of(root) + natural + 7 * (degree.count("#") - degree.count("b")))
+
+
 def mode_named(word: str) -> str | None:
     """The mode that a word such as "m", "Dor" or "aeolian" names."""
     stem = word[:3].lower()

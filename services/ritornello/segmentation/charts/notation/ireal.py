@@ -5,9 +5,11 @@ import math
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from urllib.parse import unquote
 
 from ritornello.runtime import limits
+from ritornello.runtime.calls import checked
 from ritornello.runtime.text import decode
 from ritornello.segmentation.charts.notation.repeats import passes
 from ritornello.segmentation.charts.notation.score import Measure, Metre, Piece, Score, Symbol
@@ -68,6 +70,13 @@ def _unscramble(music: str) -> str:
     return music
 
 
+def _delay_jumps(measures: list[Measure]) -> None:
+    """A D.C. or D.S. is written where there is room for it, and is taken where its section ends."""
+    for measure, following in pairwise(measures):
+        if measure.jump and not (measure.closes or following.section or following.opens or following.to_coda):
+            following.jump, following.until, measure.jump = measure.jump, measure.until, ""
+
+
 class _Grid:
     def __init__(self, score: Score) -> None:
         self._score = score
@@ -79,7 +88,7 @@ class _Grid:
         self._count = 0
 
     def read(self, music: str) -> None:
-        for token in TOKEN.finditer(music):
+        for token in checked(TOKEN.finditer(music)):
             text = token[token.lastgroup or 0]
             match token.lastgroup:
                 case "words":
@@ -97,6 +106,7 @@ class _Grid:
                 case "sign" | "chord":
                     self._cells.append(text.replace("*", ""))
         self._end_bar("Z")
+        _delay_jumps(self._score.measures)
 
     def _end_bar(self, barline: str) -> None:
         bar, measures = self._bar, self._score.measures

@@ -1,18 +1,26 @@
 """Standard MIDI files. They have notes, but no chord symbols or repeats."""
 
-import io
-import re
 from bisect import bisect_right
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from functools import partial
-from itertools import accumulate
-
-import mido
 
 from ritornello.runtime import limits
-from ritornello.runtime.calls import checkpoint
+from ritornello.runtime.calls import checked
 from ritornello.runtime.errors import RitornelloError
+from ritornello.runtime.text import decode
+from ritornello.segmentation.charts.notation import fifths
+from ritornello.segmentation.charts.notation.midi_events import (
+    KEY_SIGNATURE,
+    MARKER,
+    NOTE_OFF,
+    NOTE_ON,
+    PROGRAM,
+    TIME_SIGNATURE,
+    TRACK_NAME,
+    Event,
+    read_pieces,
+)
 from ritornello.segmentation.charts.notation.pickup import Sound, find_pickup
 from ritornello.segmentation.charts.notation.score import (
     NEGLIGIBLE,
@@ -28,56 +36,34 @@ DRUM_CHANNEL = 9
 FIRST_UNPITCHED_PROGRAM = 115
 GRID, OFF_GRID, MOST_OFF_GRID = 24, 0.01, 0.4
 """Written music starts its notes on a grid of so many steps to the quarter. Free playing misses it half the time."""
-ENDLESS_NUMBER = rb"(?<![\x80-\xff])[\x80-\xff]{2000}"
-UNUSABLE = rb"(?s)\xff(?:\x59(?=\x02(?![\x00-\x07\xf9-\xff][\x00\x01]))|\x54(?=\x05))"
-"""A key signature that names no key, or a SMPTE offset. mido refuses a whole file for a bad one."""
-DAMAGE = (OSError, EOFError, ValueError, LookupError, TypeError, mido.KeySignatureError)
 
 
 def read(content: bytes) -> Iterator[Piece]:
     limits.MIDI_BYTES.check(len(content))
-    try:
-        if re.search(ENDLESS_NUMBER, content):
-            raise ValueError("a number in it has no end")
-        file = mido.MidiFile(file=io.BytesIO(re.sub(UNUSABLE, b"\xff\x01", b"".join(_chunks(content)))), clip=True)
-    except DAMAGE as error:
-        raise RitornelloError(f"this MIDI file is damaged ({str(error) or 'it ends early'}); export it again") from None
-    if file.ticks_per_beat <= 0:
-        raise RitornelloError("this MIDI file is timed in frames, and has no beats; export it with bars and beats")
-    for tracks in ([track] for track in file.tracks) if file.type == 2 else [file.tracks]:
-        yield partial(_score, tracks, file.ticks_per_beat)
+    for tracks in read_pieces(content):
+        yield partial(_score, tracks)
 
 
-def _chunks(content: bytes) -> Iterator[bytes]:
-    """The header and the tracks. The standard has a reader pass over any other chunk."""
-    start = max(0, content.find(b"MThd"))
-    while start < len(content):
-        stop = start + 8 + int.from_bytes(content[start + 4 : start + 8])
-        if content.startswith((b"MThd", b"MTrk"), start):
-            yield content[start:stop]
-        start = stop
-
-
-def _score(tracks: list[mido.MidiTrack], ticks: int) -> Score:
-    score = Score(title=_text(tracks[0].name) if tracks else "")
+def _score(tracks: list[list[Event]]) -> Score:
+    score = Score(
+        title=next((_text(event.data) for track in tracks[:1] for event in track if event.kind == TRACK_NAME), "")
+    )
     sounds: list[Sound] = []
     metres: dict[float, Metre] = {}
     markers: list[tuple[float, str]] = []
     drummed = False
-    for track in tracks:
-        checkpoint()
-        limits.QUARTERS.check(sum(message.time for message in track) // ticks)
-        times = [tick / ticks for tick in accumulate(message.time for message in track)]
-        sounds += _sounds(times, track)
-        for time, message in zip(times, track, strict=True):
-            if message.type == "time_signature" and message.numerator and message.denominator <= 64:
-                metres[time] = Metre(message.numerator, message.denominator)
-            elif message.type == "note_on":
-                drummed |= message.channel == DRUM_CHANNEL
-            elif message.type == "marker" and _text(message.text):
-                markers.append((time, _text(message.text)))
-            elif message.type == "key_signature" and not time and message.key != "C":  # C is what programs start with.
-                score.key = message.key.removesuffix("m") + (" minor" if message.key.endswith("m") else " major")
+    for track in filter(None, tracks):
+        limits.QUARTERS.check(track[-1].time)
+        sounds += _sounds(track)
+        for time, kind, channel, data in checked(track):
+            if kind == NOTE_ON:
+                drummed |= channel == DRUM_CHANNEL
+            elif kind == TIME_SIGNATURE and len(data) > 1 and data[0] and data[1] <= 6:
+                metres[time] = Metre(data[0], 2 ** data[1])
+            elif kind == MARKER and _text(data):
+                markers.append((time, _text(data)))
+            elif kind == KEY_SIGNATURE and not time:
+                score.key = _key(data) or score.key
     end = max((end for _, end, _ in sounds), default=0.0)
     limits.NOTES.check(len(sounds))
     if sum(_off_grid(start) for start, _, _ in sounds) > MOST_OFF_GRID * len(sounds):
@@ -109,27 +95,32 @@ def _mark_pickup(score: Score, sounds: list[Sound], metres: dict[float, Metre]) 
         score.warn("inferred_pickup", message)
 
 
-def _text(latin: str) -> str:
-    """MIDI names no encoding, and mido takes each byte for a letter."""
+def _text(data: bytes) -> str:
     try:
-        return latin.encode("latin-1").decode().strip(" \0")
-    except UnicodeDecodeError:
-        return latin.strip(" \0")
+        return decode(data.strip(b" \0"))
+    except RitornelloError:
+        return ""
 
 
-def _sounds(times: list[float], track: mido.MidiTrack) -> list[Sound]:
+def _key(data: bytes) -> str:
+    """Nothing for C major, which is what programs start with, or for a signature that names no key."""
+    sharps, mode = int.from_bytes(data[:1], signed=True), {b"\0": "major", b"\1": "minor"}.get(data[1:])
+    return f"{fifths.name(sharps + fifths.MODES[mode])} {mode}" if mode and abs(sharps) <= 7 and any(data) else ""
+
+
+def _sounds(track: list[Event]) -> list[Sound]:
     """The pitched notes of a track."""
     sounds: list[Sound] = []
     sounding: defaultdict[tuple[int, int], deque[float]] = defaultdict(deque)
     unpitched = {DRUM_CHANNEL: True}
-    for time, message in zip(times, track, strict=True):
-        if message.type == "program_change" and message.channel != DRUM_CHANNEL:
-            unpitched[message.channel] = message.program >= FIRST_UNPITCHED_PROGRAM
-        elif message.type == "note_on" and message.velocity:
-            if not unpitched.get(message.channel):
-                sounding[message.channel, message.note].append(time)
-        elif message.type in ("note_on", "note_off") and (starts := sounding[message.channel, message.note]):
-            sounds.append((starts.popleft(), time, message.note))
+    for time, kind, channel, data in checked(track):
+        if kind == PROGRAM and channel != DRUM_CHANNEL:
+            unpitched[channel] = data[0] >= FIRST_UNPITCHED_PROGRAM
+        elif kind == NOTE_ON and data[1]:
+            if not unpitched.get(channel):
+                sounding[channel, data[0]].append(time)
+        elif kind in (NOTE_ON, NOTE_OFF) and (starts := sounding[channel, data[0]]):
+            sounds.append((starts.popleft(), time, data[0]))
     # A note that is never released has died away after a beat or so.
     sounds += [(start, start + 1, pitch) for (_, pitch), starts in sounding.items() for start in starts]
     return [sound for sound in sounds if sound[1] - sound[0] > NEGLIGIBLE]

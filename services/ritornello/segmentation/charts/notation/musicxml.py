@@ -1,5 +1,6 @@
 """MusicXML, partwise or timewise, plain or in an .mxl archive."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,7 +10,7 @@ from operator import attrgetter
 
 from ritornello.runtime import limits
 from ritornello.segmentation.charts.notation import fifths, xml_stream
-from ritornello.segmentation.charts.notation.score import NEGLIGIBLE, Measure, Note, Piece, Score, number_measures
+from ritornello.segmentation.charts.notation.score import NEGLIGIBLE, TRIO, Measure, Note, Piece, Score, number_measures
 from ritornello.segmentation.charts.notation.xml_movements import Marks, find_starts
 from ritornello.segmentation.charts.notation.xml_part import Part
 from ritornello.segmentation.charts.notation.xml_stream import Element
@@ -91,7 +92,7 @@ def _settle_jumps(measures: list[Measure]) -> None:
     beginning = 0
     minuet: tuple[Measure, Measure] | None = None
     for index, measure in enumerate(measures):
-        if index and measure.heading.lower().startswith("trio"):
+        if index and re.fullmatch(TRIO, measure.heading):
             minuet = measures[beginning], measures[index - 1]
         elif index and measure.metre != measures[index - 1].metre:
             beginning = index
@@ -99,6 +100,7 @@ def _settle_jumps(measures: list[Measure]) -> None:
         if measure.jump and measure.until != "coda" and not measure.closes and _ends_passage(measures, index + 1):
             last = measures[index + 1]
             last.jump, last.until, measure.jump = measure.jump, measure.until, ""
+            last.names = last.names | measure.names
         # After a trio, it is the minuet that returns: not the trio as well, and not the movements before it.
         if measure.jump == "capo" and minuet:
             first, last = minuet

@@ -99,4 +99,11 @@ def _label(parts: re.Match[str], key: Key) -> str | None:
     label = to_harte(fifths.name(root) + suffix + "".join(f"({change})" for change in changes if change != "no1"))
     third, fifth = (-3 if triad in ("m", "o", "ø") else 4), {"o": -6, "ø": -6, "+": 8}.get(triad, 1)
     bass = (0, third, fifth, 5 if major else -9 if triad == "o" else -2)[INVERSIONS[numbers]]
+    # A note that stands in for the missing bass, as in a suspension, is the bass.
+    missing = 2 * INVERSIONS[numbers] + 1
+    if f"no{missing}" in changes:
+        added = [change.removeprefix("add") for change in changes if change.startswith("add")]
+        neighbours = [step for step in added if (int(step.lstrip("b#")) - missing) % 7 in (1, 6)]
+        if label and neighbours and missing > 1:
+            return f"{label}/{neighbours[0]}"
     return f"{label}/{degree('C', fifths.name(bass))}" if label and bass else label

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from ritornello.runtime import limits
+from ritornello.runtime.calls import checked
 from ritornello.runtime.errors import Place, RitornelloError
 from ritornello.segmentation.chart import Bar, Chart, Heading
 from ritornello.segmentation.charts.notation.repeats import unfold
@@ -64,7 +65,7 @@ def perform(score: Score, order: list[int], format: str) -> Chart:
 
 
 def _infer_if_needed(score: Score) -> bool:
-    symbols = len(score.symbols)
+    symbols = sum(symbol.spelling != NO_CHORD for symbol in score.symbols)
     if not score.notes or symbols * STRAY >= len(score.measures):
         return False
     from ritornello.segmentation.charts.notation.inference import infer
@@ -85,7 +86,7 @@ def _play(
     headings: list[Heading] = []
     inherited: dict[int, Symbol] = {}
     time, held, previous = 0.0, SILENCE, None
-    for index in order:
+    for index in checked(order):
         measure, start = measures[index], round(time, 6)
         continues = previous is not None and measure.completes(previous)
         # A bar without a symbol of its own has the same chord every time, wherever the music came from.

@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from ritornello.runtime import limits
@@ -37,26 +38,40 @@ class Signs:
     until: str = ""
     """Where the jump ends, if it says so: `fine`, `coda`, or the number of an ending."""
 
-    def direct(self, words: str) -> bool:
+    after_jump: bool = False
+    """The repeat that closes here is taken after a jump too. On a jump, it says so of every repeat."""
+    names: dict[str, str] = field(default_factory=dict)
+    """Where there are several, which `segno` or `coda` this is, and which one its `jump` or `to_coda` leads to."""
+
+    def direct(self, words: str, name: str = "") -> bool:
         """Take in a direction such as "D.S. al Coda", "Fine" or "3x". False if the words are none."""
         text = " ".join(words.lower().split()).strip(" .") if len(words) <= LONGEST_DIRECTION else ""
         if jump := re.search(JUMP, text):
             self.jump = "capo" if jump["capo"] else "segno"
             goal = re.search(r"coda|fine|\d(?=(?:st|nd|rd|th|\.)? ?end)", text)
             self.until = goal[0] if goal else self.until
+            self.after_jump |= bool(re.search(r"\b(?:con|with|mit) (?:r[ei]p|wied)", text))
+            self._name("jump", name)
         elif text.strip("().") in ("fine", "fin", "il fine"):
             self.fine = True
         elif re.match(r"(?:to|al|alla|da) ?(?:coda|𝄌)", text):
             self.to_coda = True
+            self._name("to_coda", name)
         elif text.strip("𝄌 ") == "coda" or text == "𝄌":
             self.coda = True
+            self._name("coda", name)
         elif text in ("segno", "𝄋"):
             self.segno = True
+            self._name("segno", name)
         elif times := re.fullmatch(TIMES, text):
             self.times = int(times[1] or times[2])
         else:
             return False
         return True
+
+    def _name(self, sign: str, name: str) -> None:
+        if name:
+            self.names = {**self.names, sign: name}
 
     def hand_back(self, previous: "Signs") -> None:
         """Give the signs that end a bar to the bar before, when they were written after its bar line."""
@@ -175,6 +190,8 @@ class _Roads:
         self._exits = sorted(index - (not bar.to_coda) for index, bar in enumerate(bars) if bar.to_coda or bar.coda)
         self._endings = [index for index, bar in enumerate(bars) if bar.ending]
         self._sections = [index for index, bar in enumerate(bars) if bar.section or bar.opens]
+        self._named = {(sign, name): index for index, bar in enumerate(bars) for sign, name in bar.names.items()}
+        self._repeated = {passage.body.start: passage for passage in passages if passage.times > 1 and passage.body}
         early = [
             ending
             for _, endings, times in passages
@@ -188,10 +205,24 @@ class _Roads:
         """The bars that are heard again after the jump at the end of that bar."""
         segnos = bisect_right(self._segnos, jump) if self._bars[jump].jump == "segno" else 0
         start = self._segnos[segnos - 1] if segnos else 0
+        if (named := self._named.get(("segno", self._bars[jump].names.get("jump", "")), jump + 1)) <= jump:
+            start = named
         stop = self._stop(start, jump)
         turning = max(start, self._skipped.get(stop, stop))
         heard = self._once[bisect_left(self._once, start) : bisect_left(self._once, turning)]
-        return heard + list(range(turning, stop + 1))
+        heard += range(turning, stop + 1)
+        again = (index for first in heard for index in (*self._earlier_passes(first, jump, stop), first))
+        return list(islice(again, limits.BARS.most + 1))
+
+    def _earlier_passes(self, first: int, jump: int, stop: int) -> list[int]:
+        """All but the last pass of a repeat that starts at `first`, if it is taken after this jump."""
+        if not (passage := self._repeated.get(first)) or passage.body.stop > stop + 1:
+            return []
+        closing = (passage.endings or [passage.body])[0][-1]
+        if not (self._bars[closing].after_jump or self._bars[jump].after_jump):
+            return []
+        played = _with_repeats(self._bars, [passage])
+        return played[: len(played) - 1 - played[::-1].index(first)]
 
     def _stop(self, start: int, jump: int) -> int:
         """The last bar that is heard again."""
@@ -210,6 +241,9 @@ class _Roads:
             marked = min(first(self._fines, ending), first(self._exits, ending))
             return marked if marked < jump else max(ending, first(self._sections, ending + 1) - 1)
         fine, leaving = first(self._fines), first(self._exits)
+        coda = self._bars[jump + 1].names.get("coda", "") if jump + 1 < len(self._bars) else ""
+        if start <= (named := self._named.get(("to_coda", coda), -1)) < jump:
+            leaving = named
         if until == "coda" and leaving < jump:
             return leaving
         return fine if until == "fine" and fine < jump else min(fine, leaving)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ritornello.runtime import limits
+from ritornello.runtime.calls import checked
 from ritornello.runtime.errors import Place, RitornelloError
 from ritornello.runtime.text import decode
 from ritornello.segmentation.charts.notation import fifths
@@ -14,7 +15,7 @@ from ritornello.segmentation.charts.notation.score import Measure, Metre, Piece,
 from ritornello.segmentation.harmony.harte import UNKNOWN
 
 BAR = re.compile(r"m ?(?P<number>\d{1,9})(?:-m?(?P<last>\d{1,9}))?(?P<ending>[a-h]\b)?(?P<variant> ?var)?(?P<rest>.*)")
-COPY = re.compile(r"[a-h]?\s*=\s*m(?P<first>\d{1,9})(?P<ending>[a-h]?)")
+COPY = re.compile(r"[a-h]?\s*=\s*m?(?P<first>\d{1,9})(?P<ending>[a-h]?)")
 BEAT = re.compile(r"b(\d{1,3})(\.\d{1,9})?(\.\d{1,9})?")
 KEY = re.compile(r"([A-Ga-g](?:##?|bb?|--?)?);?:")
 WORD = re.compile(r"\|\|:|:\|\|:?|\|\||\?[()]\S*|[A-Ga-g][-#b]{0,2};?:|[^\s|:()]+")
@@ -69,14 +70,14 @@ class _Analysis:
         self._words = 0
 
     def read(self, lines: list[Line]) -> Score:
-        for line, text in lines:
+        for line, text in checked(lines):
             if bar := BAR.match(text):
                 self._score.line = self._score.line or line
                 self._read_bar(bar, line)
             else:
                 tag, _, value = text.partition(":")
                 self._read_tag(tag.strip().lower(), value.strip(), line)
-        for written in self._bars:
+        for written in checked(self._bars):
             self._interpret(*written)
         self._trim_pickup()
         if self._movement:
@@ -110,6 +111,8 @@ class _Analysis:
             for step in range(int(bar["last"] or number) - number + 1):
                 source = int(copy["first"]) + step
                 words = self._by_name.get((source, copy["ending"]), self._by_name.get((source, ""), []))
+                if not step and not (self._bars and self._bars[0].measure.number <= source < number):
+                    self._score.warn("missing_bar", f"there is no bar {source} above this line to copy", line)
                 self._add(number + step, ending, [word for word in words if "|" not in word], line)
         else:
             self._add(number, ending, WORD.findall(bar["rest"]), line)

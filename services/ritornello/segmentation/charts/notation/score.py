@@ -10,6 +10,8 @@ from ritornello.runtime.errors import Notice, Place
 from ritornello.segmentation.charts.notation.repeats import Signs
 
 NEGLIGIBLE = 1e-3
+TRIO = r"(?i)trio\b.{0,30}|alternativo\.?|(?:m[ei]nuet|gavott|bourr|passepied)\w* (?:II|2)\b\w?\.?"
+"""The heading of a middle section, after which a D.C. brings back only what came before it."""
 
 
 class Metre(NamedTuple):

@@ -2,7 +2,9 @@
 
 import re
 
+from ritornello.segmentation.charts.notation import fifths
 from ritornello.segmentation.charts.notation.xml_stream import Element
+from ritornello.segmentation.harmony.harte import LABEL, SHORTHANDS
 from ritornello.segmentation.harmony.spelling import to_harte
 
 KINDS = {
@@ -33,6 +35,7 @@ def spell(harmony: Element) -> str | None:
         return None
     if name == "none":
         return "N.C."
+    bass = bass or _inverted(root + KINDS.get(name.lower(), ""), harmony.findtext("inversion") or "")
     over = f"/{bass}" if bass and bass != root else ""
     degrees = _degrees(harmony)
     standard = root + KINDS.get(name.lower(), printed if name in ("other", "") else printed or name)
@@ -43,6 +46,15 @@ def spell(harmony: Element) -> str | None:
     unsaid = re.sub(r"^sus\d", "", degrees) if "sus" in printed else degrees
     shown = (root + printed + over, root + printed + unsaid + over) if to_harte(standard) else ()
     return next((spelling for spelling in shown if to_harte(spelling) == to_harte(standard)), standard) or None
+
+
+def _inverted(chord: str, inversion: str) -> str:
+    """The bass note, where only the number of the inversion gives it."""
+    parts = LABEL.fullmatch(to_harte(chord) or "")
+    if not (parts and parts["shorthand"] and re.fullmatch(r"\s*[1-6]\s*", inversion)):
+        return ""
+    degrees = SHORTHANDS[parts["shorthand"]].split()[int(inversion) :]
+    return fifths.note_above(parts["root"], degrees[0]) if degrees else ""
 
 
 def _note(harmony: Element, role: str) -> str:

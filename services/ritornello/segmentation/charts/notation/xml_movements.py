@@ -11,6 +11,7 @@ FORM = r"M[ei]nuet|Scherz(?:o|ino)|Finale|Rond|Roman[zc]|Fug[au]|Allemand|Couran
 TITLE = rf"(?:(?:Molto|Poco|Un poco|Sehr|Tempo di) )?(?:{TEMPO}|(?P<form>{FORM}))"
 NUMBERED = rf"(?:[IVX]{{1,4}}|\d)[.:) ] *(?:{TITLE}|(?:Movement|Satz)\b)|\d(?:nd|rd|th) Mov|Movement (?:\d|[IVX]+\b)"
 CONTINUATION = rf"Trio|Minore|Maggiore|Alternativo|Coda|Var|Double|(?:{FORM})\w* (?:II|2)\b"
+SHORTEST = 12
 SHORTEST_UNMARKED = 64
 """Fewer bars than this before a new tempo and metre are a slow introduction."""
 
@@ -42,7 +43,10 @@ def find_starts(score: Score, marks: Mapping[int, Marks]) -> list[int]:
     }
     for index in sorted(marks.keys() & range(1, len(measures))):
         rested = index - starts[-1] >= SHORTEST_UNMARKED and index - 1 not in ringing and bool(score.notes)
-        if index - starts[-1] > 1 and _begins(measures[index - 1], measures[index], marks[index], rested):
+        # A title that is printed above the page may hang on any of the first bars.
+        drawn = marks[index].bar_line or marks[index].timed or measures[index - 1].closes
+        shortest = 2 if drawn or measures[index].number <= 1 else SHORTEST
+        if index - starts[-1] >= shortest and _begins(measures[index - 1], measures[index], marks[index], rested):
             starts.append(index)
     return starts
 

@@ -1,6 +1,7 @@
 """One part of a MusicXML score, read a bar at a time."""
 
 import math
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -9,6 +10,7 @@ from ritornello.segmentation.charts.notation import fifths, xml_harmony
 from ritornello.segmentation.charts.notation.repeats import LONGEST_DIRECTION, passes
 from ritornello.segmentation.charts.notation.score import (
     NEGLIGIBLE,
+    TRIO,
     Measure,
     Metre,
     Note,
@@ -167,12 +169,16 @@ class Part:
     def _read_barline(self, barline: Element, measure: Measure) -> None:
         left = barline.get("location") == "left"
         following = measure if left or not self._time else self._after
+        for sign in ("segno", "coda"):
+            if name := barline.get(sign):
+                following.direct(sign, name)
         for sign in barline:
             if sign.tag == "repeat" and sign.get("direction") == "forward":
                 following.opens = True
             elif sign.tag == "repeat":
                 ended = self.score.measures[self._index - 1] if left and self._index else measure
                 ended.closes, ended.times = True, max(0, int(_number(sign.get("times")))) or ended.times
+                ended.after_jump = sign.get("after-jump") == "yes"
             elif sign.tag == "ending":
                 self._read_ending(sign, measure)
             elif sign.tag == "bar-style" and sign.text != "regular" and not left:
@@ -201,13 +207,15 @@ class Part:
             elif sign.tag == "sound":
                 for attribute, words in SOUNDS.items():
                     if sign.get(attribute, "no") != "no":
-                        measure.direct(words)
+                        measure.direct(words, sign.get(attribute))
+                if sign.get("forward-repeat") == "yes":
+                    (self._after if self._time else measure).opens = True
             else:
                 measure.direct(sign.tag)
         words = "".join(part.text or "" for part in direction.iter("words"))
         if words.strip() and not measure.direct(words):
             self.marks[self._index].words.append(" ".join(words[:LONGEST_DIRECTION].split()))
-            if words.strip().lower().rstrip(" :.0123456789") in SECTION_WORDS:
+            if words.strip().lower().rstrip(" :.0123456789") in SECTION_WORDS or re.fullmatch(TRIO, words.strip()):
                 measure.heading = measure.heading or words.strip(" :\n")
         if measure.coda and not had_coda and (self._time or measure.to_coda):
             measure.coda, measure.to_coda = False, True

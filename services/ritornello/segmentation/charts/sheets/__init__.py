@@ -2,16 +2,18 @@
 
 import re
 from bisect import bisect
+from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
 
 from ritornello.runtime import limits
-from ritornello.runtime.calls import checkpoint
+from ritornello.runtime.calls import checked
 from ritornello.runtime.errors import RitornelloError
 from ritornello.segmentation.chart import Chart
 from ritornello.segmentation.charts.sheets.arrangement import arrange
 from ritornello.segmentation.charts.sheets.chordpro import DIRECTIVE, ChordProReader
 from ritornello.segmentation.charts.sheets.habits import observe
+from ritornello.segmentation.charts.sheets.numbers import in_letters
 from ritornello.segmentation.charts.sheets.playing import play
 from ritornello.segmentation.charts.sheets.song import Song
 from ritornello.segmentation.charts.sheets.typed import TypedReader
@@ -24,14 +26,14 @@ WORDS_FOR_A_CHORD = 100
 """Text with more words than this for each chord is prose."""
 
 
-def read(text: str) -> list[Chart | RitornelloError]:
+def read(text: str, format: str = "") -> list[Chart | RitornelloError]:
+    """`format` is that of the file, where the text was taken out of one."""
     limits.CHART_CHARACTERS.check(len(text))
-    limits.CHART_LINES.check(text.count("\n"))
     lines = re.sub(MARKUP, "", text).split("\n")
     chordpro = any(re.match(DIRECTIVE, line[:200]) for line in lines if "{" in line)
     starts = _song_starts(lines)
     spans = zip(starts, [*starts[1:], len(lines)], strict=True)
-    return each_piece([partial(_read_song, lines[start:stop], start + 1, chordpro) for start, stop in spans])
+    return each_piece([partial(_read_song, lines[start:stop], start + 1, chordpro, format) for start, stop in spans])
 
 
 def _song_starts(lines: list[str]) -> list[int]:
@@ -47,24 +49,23 @@ def _song_starts(lines: list[str]) -> list[int]:
     return starts if filled or len(starts) == 1 else starts[:-1]
 
 
-def _read_song(lines: list[str], first: int, chordpro: bool) -> Chart:
+def _read_song(lines: Sequence[str], first: int, chordpro: bool, format: str) -> Chart:
+    lines = in_letters(lines, first)
     habits = observe(lines)
     reader = (ChordProReader if chordpro else TypedReader)(habits)
-    for at, line in enumerate(lines):
-        if at % 256 == 0:
-            checkpoint()
+    for at, line in enumerate(checked(lines, 16)):
         if not (habits.double_spaced and not line.strip() and lines[at - 1].strip()):
             reader.take(first + at, line)
     song = reader.finish()
     _refuse_prose(song)
     performance = play(arrange(song))
     sung = any(line.words and line.measures for stanza in song.stanzas for line in stanza.lines)
-    format = "bar-chart" if performance.bars else "chords-over-lyrics" if sung else "list"
-    return assemble(
+    layout = "bar-chart" if performance.bars else "chords-over-lyrics" if sung else "list"
+    chart = assemble(
         performance.rows,
         "quarters" if performance.bars else "positions",
         song.warnings,
-        format="chordpro" if chordpro or habits.brackets == "[]" else format,
+        format=format or ("chordpro" if chordpro or habits.brackets == "[]" else layout),
         title=song.title[:200],
         # Beside a capo, some charts state the key that sounds and some that of the shapes. The chords can tell.
         key="" if song.capo else song.key,
@@ -74,9 +75,10 @@ def _read_song(lines: list[str], first: int, chordpro: bool) -> Chart:
         lyrics=performance.lyrics,
         paragraphs=_paragraphs(performance.rows, lines, first) if sung and not habits.double_spaced else (),
     )
+    return song.shifts.applied(chart)
 
 
-def _paragraphs(rows: list[Row], lines: list[str], first: int) -> tuple[float, ...]:
+def _paragraphs(rows: list[Row], lines: Sequence[str], first: int) -> tuple[float, ...]:
     """From blank lines alone, and not from stanzas, so that a chart's headings make no difference."""
     blanks = [number for number, line in enumerate(lines, first) if not line.strip()]
     return tuple(after[0] for row, after in pairwise(rows) if bisect(blanks, row[3]) != bisect(blanks, after[3]))

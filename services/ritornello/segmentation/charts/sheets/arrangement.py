@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from itertools import chain, repeat
 
 from ritornello.runtime import limits
+from ritornello.runtime.calls import checked
 from ritornello.segmentation.charts.headings import fold_label
 from ritornello.segmentation.charts.sheets.cues import Cue
-from ritornello.segmentation.charts.sheets.song import Line, Song, Stanza
+from ritornello.segmentation.charts.sheets.song import RECALLED, Line, Song, Stanza
 from ritornello.segmentation.charts.sheets.stanzas import first_words, join_paragraphs, kind_of
 from ritornello.segmentation.harmony.dialects import in_any_dialect
 
@@ -23,11 +25,12 @@ def arrange(song: Song) -> list[Stanza]:
     stanzas = join_paragraphs(song.stanzas)
     everywhere, above = _Sources(), _Sources()
     for stanza in stanzas:
+        _fill_in_recalled(stanza, everywhere)
         everywhere.add(stanza)
     sung: list[Stanza] = []
     patterns: set[int] = set()
     size = 0
-    for stanza in stanzas:
+    for stanza in checked(stanzas):
         source = stanza if stanza.has_chords else above.find(stanza)
         if not source and stanza.cue.name and (stanza.lines or stanza.cue.again):
             source = everywhere.find(stanza)
@@ -92,6 +95,15 @@ class _Sources:
         return self.by_name.get(_key(name)) or next(reversed(self.by_kind[kind] if kind in RETURNING else []), None)
 
 
+def _fill_in_recalled(stanza: Stanza, above: _Sources) -> None:
+    """From the first stanza of its kind. One that is left over stays, to be reported as no chord."""
+    if any(RECALLED in measure.slots for measure in stanza.measures) and (alike := above.by_kind[kind_of(stanza)]):
+        for measure, model in zip(stanza.measures, alike[0].measures, strict=False):
+            earlier = chain(filter(None, model.slots), repeat(RECALLED))
+            pairs = [(typed, typed and next(earlier)) for typed in measure.slots]
+            measure.slots = [recalled if typed == RECALLED else typed for typed, recalled in pairs]
+
+
 def _key(name: str) -> str:
     """The same for "Verse 1", "V1" and "1st verse"."""
     label = fold_label(name)
@@ -150,16 +162,21 @@ def _in_stated_order(song: Song, sung: list[Stanza]) -> list[Stanza]:
     sources = _Sources()
     for stanza in sung:
         sources.add(stanza)
+    first = {f"{stanza.cue.name} 1": stanza for stanza in reversed(sung)}
     for stanza in reversed(sung):
         if stanza.cue.name:
             sources.by_name[_key(stanza.cue.name)] = stanza
-    ordered = []
+    ordered, unnamed = [], {id(stanza): stanza for stanza in sung}
     for cue in song.order:
         spelt = re.sub(r"^[A-Za-z](?= ?\d*$)", lambda letter: ABBREVIATIONS.get(letter[0].lower(), letter[0]), cue.name)
-        if not (source := sources.by_name.get(_key(cue.name)) or sources.named(spelt)):
+        if not (source := sources.by_name.get(_key(cue.name)) or first.get(cue.name) or sources.named(spelt)):
             if sung and any(stanza.cue.name for stanza in sung):
                 message = f"the order names {cue.name[:40]!r}, which is not in the chart; it is read as written"
                 song.warn("order", message, song.order_line)
             return sung
         ordered.append(replace(source, cue=Cue(source.cue.name or cue.name, cue.times)))
+        unnamed.pop(id(source), None)
+    for stanza in unnamed.values():
+        if not any(stanza.measures == each.measures or stanza.cue.name == each.cue.name for each in ordered[:100]):
+            song.warn("order", "the running order does not name this stanza, so it is left out", stanza.number)
     return ordered

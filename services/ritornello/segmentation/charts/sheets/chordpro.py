@@ -1,5 +1,6 @@
 """ChordPro's directives, on top of all that a typed chart may have."""
 
+import math
 import re
 
 from ritornello.runtime import limits
@@ -19,6 +20,7 @@ DIRECTIVE = r"\s*\{\s*(?:(?i:meta)[:\s]+)?([A-Za-z_]+)(?:-[\w!]+)?(?:[:\s](.*?))
 SHORT_BLOCKS = {"c": "chorus", "v": "verse", "b": "bridge", "t": "tab", "g": "grid", "p": "part"}
 COMMENTS = ("c", "comment", "ci", "comment_italic", "cb", "comment_box", "highlight", "gc", "guitar_comment")
 UNREAD_BLOCKS = ("abc", "ly", "svg", "strum")
+FINEST_CELL = 12
 ABC_BLOCK = 1_000
 """The chords that a block counts for besides its own, since a short one can be long to play."""
 
@@ -72,8 +74,12 @@ class ChordProReader(TypedReader):
             song.set_metre(value)
         elif name == "flow":
             song.order, song.order_line = cues.read_order(value), number
-        elif name == "transpose" and value.strip("0"):
-            song.warn("transpose", "the chords are read as typed, without this transposition", number)
+        elif name == "transpose" and not song.shifts.obey(number, value):
+            song.warn("transpose", "this is no number of semitones, so the chords are read as typed", number)
+        elif name not in ("define", "chord", "tag", "transpose") and fold_label(name) != "other":
+            super().take(number, f"{name}: {value}", comment=True)
+        elif name not in ("define", "chord"):
+            self.report_if_chords(number, value)
 
     def _begin_block(self, number: int, block: str, value: str) -> None:
         self.block, self.held = block, []
@@ -92,6 +98,8 @@ class ChordProReader(TypedReader):
     def _end_block(self, number: int) -> None:
         if self.block == "abc":
             self._take_abc(number - len(self.held) - 1)
+        elif self.block == "ly":
+            self.song.warn("unread_chords", "LilyPond is not read, so this block was passed over", number)
         if self.block not in ("tab", "grid"):
             self.song.end()
         self.block = ""
@@ -99,12 +107,14 @@ class ChordProReader(TypedReader):
     def _take_grid(self, number: int, line: str) -> None:
         """Words in the left margin name a section, and those in the right may say how often to repeat."""
         margin, bar, cells = line.partition("|")
-        if not bar or cells[:1] in ("S", "s"):
+        if re.match(r"[|:]*[Ss](?!\w)", cells):  # A strumming pattern.
             return
+        if not bar:
+            margin, bar, cells = "", "|", f"{margin} |" * bool(margin.strip())
         if margin.strip(" \t:"):
             self.song.begin(Cue(margin.strip(" \t:")), number)
         last = cells.rfind("|") + 1
-        tokens = tokenise(bar + cells[:last].replace("~", " "), self.habits.is_chord)
+        tokens = tokenise(bar + re.sub(r"[^|]+", _subdivided, cells[:last]), self.habits.is_chord)
         tokens += [token for token in tokenise(cells[last:], self.habits.is_chord) if token.kind != "odd"]
         self.song.add(Line(number, read_measures(tokens, number, self.song)))
 
@@ -129,6 +139,20 @@ class ChordProReader(TypedReader):
                     if chord.typed:
                         measures = read_measures([Token("chord", chord.label)], number, self.song)
                         self.song.add(Line(number, measures, sung))
+
+
+def _subdivided(bar: re.Match[str]) -> str:
+    """Chords that are joined by ~ share one cell, so every cell of their bar is cut as finely."""
+    if "~" not in bar[0]:
+        return bar[0]
+    words = bar[0].split()
+    parts = min(math.lcm(*(word.count("~") + 1 for word in words)), FINEST_CELL)
+
+    def cut(cell: str) -> str:
+        chords = cell.split("~")
+        return " ".join(f"{chord or '.'}{' .' * (parts // len(chords) - 1)}" for chord in chords)
+
+    return "".join(word if re.fullmatch(r":?\d*>?:?", word) else f" {cut(word)} " for word in words)
 
 
 def _label(value: str) -> str:

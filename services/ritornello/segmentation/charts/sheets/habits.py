@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from ritornello.runtime.calls import checked
 from ritornello.segmentation.charts.sheets.cues import LETTER_MARK
 from ritornello.segmentation.charts.sheets.tokens import SUNG, IsChord
 from ritornello.segmentation.harmony.dialects import in_any_dialect, is_solfege
 from ritornello.segmentation.harmony.spelling import to_harte
 
-SAMPLE = 2_000
+SAMPLE, LONGEST_LINE = 2_000, 10_000
 MARGIN = rf"\s*(?:\[({LETTER_MARK})\]|\(({LETTER_MARK})\)|({LETTER_MARK}))(?=\s*$|\s*\|)"
 
 
@@ -25,12 +26,14 @@ class Habits(NamedTuple):
     """A lone letter above or before a line of bars names a section."""
     double_spaced: bool
     has_lyrics: bool
+    capitals: bool
+    """Chords start with a capital letter."""
 
 
 def observe(lines: Sequence[str]) -> Habits:
     lines = lines[:SAMPLE]
     filled = [line for line in lines if line.strip()]
-    words = [re.findall(r"[^\s|,;\[\]-]+", line) for line in filled]
+    words = [re.findall(r"[^\s|,;\[\]-]+", line[:LONGEST_LINE]) for line in filled]
     solfege = _in_solfege(filled, words)
 
     @functools.lru_cache(maxsize=4096)
@@ -46,15 +49,22 @@ def observe(lines: Sequence[str]) -> Habits:
         _has_letter_marks(filled),
         double_spaced=spaced > 3 and spaced >= 0.9 * (len(filled) - 1),
         has_lyrics=lyrics,
+        capitals=_in_capitals([line for line in words if line and all(map(is_chord, line))]),
     )
 
 
 def _in_solfege(lines: list[str], words: list[list[str]]) -> bool:
-    found = [word for line in words if all(map(in_any_dialect, line)) for word in line]
+    found = [word for line in checked(words) if all(map(in_any_dialect, line)) for word in line]
     found += [word for line in lines for word in re.findall(r"\[(\S{1,12}?)\]", line)]
     syllables = [word for word in found if is_solfege(word)]
     letters = sum(bool(to_harte(word)) and not re.fullmatch(SUNG, word) for word in found)
     return len({word.lower() for word in syllables}) > 1 and len(syllables) > 2 * letters
+
+
+def _in_capitals(lines: list[list[str]]) -> bool:
+    """A phone starts every line with a capital, so the first chord of a line shows nothing."""
+    capitals = [[chord[0].isupper() for chord in line] for line in lines]
+    return any(map(all, capitals)) and not any(any(line[1:]) and not all(line) for line in capitals)
 
 
 def _brackets(lines: list[str], is_chord: IsChord) -> str:

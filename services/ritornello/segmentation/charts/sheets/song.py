@@ -7,10 +7,21 @@ from ritornello.runtime import limits
 from ritornello.runtime.errors import Notice, Place
 from ritornello.segmentation.charts.notation.repeats import Signs
 from ritornello.segmentation.charts.sheets.cues import Cue
+from ritornello.segmentation.charts.sheets.transposing import Shifts
 from ritornello.segmentation.charts.timeline import stated_key
 
 NUMERALS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi")
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+
+
+KEY = r"(?i)\bkey(?: of|\s*[:=,;\t-]|(?= (?-i:[A-G])))(.{1,20})"
+KEY_NAME = r"\W*([A-H][#b♯♭]?(?:[ -]?(?i:flat|sharp))?(?:[ -]?(?i:m[ai][a-z]*|moll|dur)|m)?)(?!\w)"
+RECALLED = "^"
+"""Stands for the chord in the same place of an earlier stanza."""
+
+
+def read_key(text: str) -> str:
+    return stated_key(named[1]) if (named := re.match(KEY_NAME, text)) else ""
 
 
 @dataclass(slots=True)
@@ -74,6 +85,7 @@ class Song:
     written: list[Measure] = field(default_factory=list)
     """Each measure once, in the order of the page."""
     warnings: list[Notice] = field(default_factory=list)
+    shifts: Shifts = field(default_factory=Shifts)
     current: Stanza | None = None
     fenced: bool = False
     gap: int = 0
@@ -115,10 +127,7 @@ class Song:
         self.warnings.append(Notice(code, message, Place(line=line)))
 
     def set_key(self, text: str) -> None:
-        if named := re.match(
-            r"\W*([A-H][#b♯♭]?(?:[ -]?(?i:flat|sharp))?(?:[ -]?(?i:m[ai][a-z]*|moll|dur)|m)?)(?!\w)", text
-        ):
-            self.key = self.key or stated_key(named[1])
+        self.key = self.key or read_key(text)
 
     def set_capo(self, text: str) -> None:
         if re.match(r"(?i)\W*(?:no|none|optional)\b", text):

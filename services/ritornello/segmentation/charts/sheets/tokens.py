@@ -2,11 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import groupby
 from typing import NamedTuple
+
+from ritornello.runtime.calls import checked
 
 IsChord = Callable[[str], bool]
 
+FRETS = r"(?!x\d0000|x9999)(?:[xX\d]{6}|[xX]\d{4}(?<!000)|[xX]0\d\d|0[0-5]{3}|[xX\d]\d?(?:[ -][xX\d]\d?){5})(?!\w)"
+"""A fingering. A count is never so long, unless it is an absurd one, which the limits refuse."""
 TIMES = (
+    rf"(?!{FRETS})"
     r"(?i:(?:(?:play|repeat) )?(?:[x×*] ?\d{1,12}|\d{1,12} ?(?:[x×]|times|mal|fois|veces|vezes)|twice)(?!\w)"
     r"|(?:repeat|bis)\b(?! (?:to|and|until|till?|&)))"
 )
@@ -14,6 +20,7 @@ SCANNER = rf"""(?x)
     (?P<bar>:?\[?[|‖¦│]+\]?:? | 𝄆 | 𝄇 | /: | :/ | \[: | :\])
   | (?P<direction>(?:D\.[CS]\b\.?|D[CS]\b|(?i:da\ capo|dal\ segno))(?i:\ al\ (?:coda|fine))?
       | (?i:to\ coda|fine|segno|coda)\b | 𝄋 | 𝄌)
+  | (?P<frets>(?=[xX -]{{0,12}}\d)(?-x:{FRETS}))
   | (?P<times>(?-x:{TIMES}))
   | (?P<metre>\(?\d\d?/(?:2|4|8|16)\)?(?!\w))
   | (?P<number>(?:\[|\((?=[\d.,]{{1,9}}\)))?\d{{1,3}}(?:\.?[,+-]\d)*(?:st|nd|rd|th)?\.?[\])]?(?![\w/'’]))
@@ -34,14 +41,14 @@ SUNG = (
 
 class Token(NamedTuple):
     kind: str
-    """chord, odd, hold, group, or one of the scanner's: bar, direction, times, metre, number, same."""
+    """chord, odd, hold, group, or one of the scanner's: bar, direction, frets, times, metre, number, same."""
     text: str
 
 
 def tokenise(line: str, is_chord: IsChord) -> list[Token]:
     tokens: list[Token] = []
     chord = ""
-    for match in re.finditer(SCANNER, re.sub(SPACED_QUALITY, "", line)):
+    for match in checked(re.finditer(SCANNER, re.sub(SPACED_QUALITY, "", line))):
         kind, text = str(match.lastgroup), match[0]
         if kind == "word":
             # A bare /E keeps the chord and moves its bass.
@@ -57,13 +64,10 @@ def tokenise(line: str, is_chord: IsChord) -> list[Token]:
 def chord_line(line: str, is_chord: IsChord) -> list[Token] | None:
     """The tokens of a line of chords or signs. None for a line of words, though some of them may spell chords."""
     every = tokenise(line, is_chord)
-    last_bar = max((at for at, token in enumerate(every) if token.kind == "bar"), default=len(every))
-    margin = every[last_bar:] if last_bar and not any(token.kind == "chord" for token in every[last_bar:]) else []
-    comments = {token.text for token in margin if not is_near_chord(token.text)}
-    tokens = [token for token in every if token.kind != "odd" or not (token.text in comments or is_remark(token.text))]
+    tokens = _without_comments(every)
     chords = [token.text for token in tokens if token.kind == "chord"]
     odd = [token.text for token in tokens if token.kind == "odd"]
-    plain = sum(not _is_also_word(chord) for chord in chords)
+    plain = sum(map(_is_plain, tokens))
     spaced = len(re.findall(r"\S(?:\t|   )", line)) >= max(1, (len(tokens) - 1) / 2)
     barred = sum(token.kind == "bar" for token in tokens) > 1
     if not odd:
@@ -74,6 +78,50 @@ def chord_line(line: str, is_chord: IsChord) -> list[Token] | None:
     else:
         is_music = len(chords) >= len(odd) and (barred or (plain and (spaced or len(chords) > len(odd))))
     return tokens if is_music else None
+
+
+def looks_like_chords(line: str, is_chord: IsChord) -> bool:
+    """Whether a line has three chords in a row that are not all words too, whatever else it has."""
+    tokens = [token for token in tokenise(line, is_chord) if token.kind in ("chord", "odd")]
+    runs = ([token.text for token in run] for kind, run in groupby(tokens, lambda token: token.kind) if kind == "chord")
+    return any(len(run) > 2 and sum(not is_also_word(chord) for chord in run) > 1 for run in runs)
+
+
+def _without_comments(tokens: list[Token]) -> list[Token]:
+    """Words are a comment after the last bar line, inside a bar, or behind a run of chords."""
+    cells = [list(cell) for _, cell in groupby(tokens, lambda token: token.kind == "bar")]
+    bars = [cell for cell in cells if cell[0].kind != "bar"]
+    barred = len(cells) - len(bars) > 1 and 2 * sum(_is_plain(cell[0]) for cell in bars) >= len(bars)
+    kept: list[Token] = []
+    for cell in cells:
+        if cell is cells[-1] and kept and not any(token.kind == "chord" for token in cell):
+            kept += [token for token in cell if not _is_word(token)]
+        else:
+            kept += _chords_of(cell, barred)
+    return [token for token in kept if token.kind != "odd" or not is_remark(token.text)]
+
+
+def _chords_of(cell: list[Token], barred: bool) -> list[Token]:
+    first = next((at for at, token in enumerate(cell) if _is_word(token)), len(cell))
+    chords = [token for token in cell[:first] if token.kind == "chord"]
+    words = sum(map(_is_word, cell))
+    opens_with_chords = len(chords) > 1 and sum(map(_is_plain, chords)) > (len(chords) == 2 and chords[0] == chords[1])
+    if not (words > 1 and (barred or opens_with_chords)):
+        return cell
+    # Among other words, "a" and "am" are words too.
+    rest = [
+        token for token in cell[first:] if not _is_word(token) and not (token.kind == "chord" and token.text.islower())
+    ]
+    kept = cell[:first] + rest
+    return kept if any(token.kind == "chord" for token in kept) else [*kept, Token("hold", ".")]
+
+
+def _is_word(token: Token) -> bool:
+    return token.kind == "odd" and not is_near_chord(token.text)
+
+
+def _is_plain(token: Token) -> bool:
+    return token.kind == "chord" and not is_also_word(token.text)
 
 
 def is_remark(word: str) -> bool:
@@ -123,7 +171,7 @@ def _pieces(word: str, is_chord: IsChord) -> Iterator[Token]:
                 yield Token("chord" if is_chord(part) and part != "X" else "odd", part)
 
 
-def _is_also_word(chord: str) -> bool:
+def is_also_word(chord: str) -> bool:
     return (
         chord in ("A", "Am", "E", "N", "X") or (chord.isalpha() and chord.islower()) or bool(re.fullmatch(SUNG, chord))
     )

@@ -6,22 +6,22 @@ from ritornello.segmentation.charts.sheets import cues
 from ritornello.segmentation.charts.sheets.cues import Cue
 from ritornello.segmentation.charts.sheets.habits import MARGIN, Habits
 from ritornello.segmentation.charts.sheets.measures import read_measures
-from ritornello.segmentation.charts.sheets.song import Line, Song
+from ritornello.segmentation.charts.sheets.song import KEY, RECALLED, Line, Song
 from ritornello.segmentation.charts.sheets.tokens import (
+    FRETS,
     SUNG,
     TIMES,
     Token,
     chord_line,
     is_near_chord,
     is_remark,
+    looks_like_chords,
     times_in,
     tokenise,
 )
 
 TABLATURE = r"\s*(?:[A-Ha-h][#b]?|\d)?\s?[|:\[]{0,3}(?=.{0,40}(?:---|-\d\d?-))[-–—\d|hpbrsvtxXo/\\~()\[\]*^<>.:=]{7}"
-FINGERING = (
-    r"[^\s\d]\S{0,12}?[\s:=(\[-]{1,20}(?:(?!x\d0000|x9999)[xX\d]{6}|[0-5]{4}|[xX\d]\d?(?:[ -][xX\d]\d?){5})(?!\w)"
-)
+FINGERING = rf"\s*[^\s\d]\S{{0,12}}?[\s:=(\[-]{{1,20}}(?=[xX -]{{0,12}}\d)(?:{FRETS}|[0-5]{{4}}(?!\w))"
 STRINGS = r"(?i)\W*(?:[ed]\W*a\W*d\W*g\W*[bh]\W*e|e\W*b\W*g\W*d\W*a\W*e|eb\W*ab\W*db\W*gb\W*bb\W*eb)\W*"
 STRUMS = r"(?=.*[Uu])[DUduXx\s|/.,-]+"
 FIELDS = {
@@ -34,7 +34,7 @@ FIELDS = {
     "|strum(?:ming)?(?: pattern)?|pattern|difficulty|notes?|tabbed by|from|subject|date|ccli|copyright|style|feel",
 }
 CAPO = r"(?i)(?<!da )(?<!no )\b(?:[ck]apo(?:daster|dastre|traste)?|cejilla)(?![a-z])(.{0,40})"
-KEY = r"(?i)\bkey(?: of|\s*[:=,;\t-]|(?= (?-i:[A-G])))(.{1,20})"
+NO_MUSIC = r"(?i)tun(?:ing|ed?)|stimmung|scale|strings"
 COMMENT = r"\s*(?:--|//|#(?!\d)|;)\s"
 
 
@@ -47,21 +47,36 @@ class TypedReader:
         self.legend: list[tuple[int, list[Token]]] = []
         """Lists of the chords used, which are the song only if it has nothing else."""
         self.in_legend = False
+        self.fingered: tuple[int, str] = (-1, "")
+        """The last line on which every chord had its fingering. It is music if words follow, and else a legend."""
 
     def take(self, number: int, line: str, comment: bool = False) -> None:
         """A comment may hold a heading or chords, but no lyrics."""
         if not line.strip(' \t,;"'):
             self.in_legend = False
             self.song.blank()
-            return
-        if re.match(TABLATURE, line) or re.match(FINGERING, line.lstrip()):
-            return
-        if re.fullmatch(STRINGS, line) or re.fullmatch(STRUMS, line) or self._take_field(number, line):
-            return
-        if not self._take_heading(number, line):
-            marked = re.match(COMMENT, line)
-            if not (marked and not chord_line(line, self.habits.is_chord)):
+        elif self._only_shows_fingerings(line):
+            self.fingered = number, "" if self.fingered[0] == number - 1 else line
+        elif not (re.match(TABLATURE, line) or re.fullmatch(STRINGS, line) or re.fullmatch(STRUMS, line)):
+            taken = len(self.song.written), len(self.legend), self.song.order
+            if not (self._take_field(number, line) or self._take_heading(number, line) or self._is_comment(line)):
                 self._take_music(number, line, comment)
+            if taken == (len(self.song.written), len(self.legend), self.song.order):
+                self.report_if_chords(number, line)
+
+    def report_if_chords(self, number: int, line: str) -> None:
+        if looks_like_chords(line[:1000], self.habits.is_chord) and not re.search(NO_MUSIC, line):
+            self.song.warn("unread_chords", "the chords here were not read; put them on a line of their own", number)
+
+    def _is_comment(self, line: str) -> bool:
+        return bool(re.match(COMMENT, line)) and not chord_line(line, self.habits.is_chord)
+
+    def _only_shows_fingerings(self, line: str) -> bool:
+        if not re.match(FINGERING, line):
+            return False
+        kinds = [token.kind for token in tokenise(line, self.habits.is_chord)]
+        among_chords = self.song.current and self.song.current.has_chords and not re.search("[=:]", line)
+        return "bar" not in kinds[:1] and kinds.count("chord") <= max(kinds.count("frets"), 1) and not among_chords
 
     def finish(self) -> Song:
         if not self.song.written:
@@ -138,7 +153,9 @@ class TypedReader:
         song = self.song
         tokens, words = self._inline(line)
         if not tokens:
-            found = None if self._is_sung(line) else chord_line(line, self.habits.is_chord)
+            found = (
+                None if self._is_sung(line) or self._is_sung_by_place(line) else chord_line(line, self.habits.is_chord)
+            )
             tokens, words = ([], line.strip()) if found is None else (found, "")
             if found is None and self._is_odd_chord(words):
                 tokens, words = [Token("odd", words)], ""
@@ -163,6 +180,9 @@ class TypedReader:
         trailing = chord_line(tail, self.habits.is_chord) if song.written and re.match(r"[(| ]*[A-H]", tail) else None
         if self._is_sung(tail) or any(token.kind == "odd" for token in trailing or ()):
             trailing = None
+        if self.fingered[0] == number - 1 and self.fingered[1]:
+            tokens = tokenise(self.fingered[1], self.habits.is_chord)
+            song.add(Line(number - 1, read_measures(tokens, number - 1, song)))
         line = song.awaiting_words()
         if not line:
             song.add(line := Line(number))
@@ -192,7 +212,9 @@ class TypedReader:
         tokens = signs[0]
         for inside, after in zip(parts[1::2], signs[1:], strict=True):
             found = chord_line(inside, is_chord) if not inside.startswith("*") else []
-            if found is None and opening == "[" and " " not in inside.strip() and not is_remark(inside):
+            if inside == RECALLED:
+                found = [Token("odd", inside)]
+            elif found is None and opening == "[" and " " not in inside.strip() and not is_remark(inside):
                 found = [Token("odd", inside.strip())]
             tokens += [*(found or []), *after]
         return (tokens, words) if any(token.kind in ("chord", "odd") for token in tokens) else ([], "")
@@ -205,6 +227,21 @@ class TypedReader:
         if not words or not all(re.fullmatch(f"{SUNG}|a", word) for word in words) or set(words) <= {"a", "A"}:
             return False
         return not self.habits.solfege or (self.song.awaiting_words() is not None and len(set(words)) == 1 < len(words))
+
+    def _is_sung_by_place(self, line: str) -> bool:
+        """Whether a line such as `A a a a` or `Mi fa cantare` is lyrics, by standing in a stanza in small letters."""
+        first, *others = re.findall(r"[^\s,.!?…-]+", line) or [""]
+        if not (self.habits.capitals and self.song.current and self.song.current.lines and others):
+            return False
+        return first.isalpha() and all(
+            word.isalpha()
+            and word.islower()
+            and (word in (first.lower(), "a") or bool(re.fullmatch(SUNG, word)) or self._is_plain_word(word))
+            for word in others
+        )
+
+    def _is_plain_word(self, word: str) -> bool:
+        return not self.habits.is_chord(word) and not is_remark(word) and not re.fullmatch(TIMES, word)
 
     def _is_odd_chord(self, words: str) -> bool:
         """Whether a lone word stands where a chord should."""

@@ -4,6 +4,7 @@ import re
 from itertools import accumulate
 
 from ritornello.runtime import limits
+from ritornello.runtime.calls import checked
 from ritornello.runtime.errors import Notice, Place
 from ritornello.segmentation.chart import Bar, Chart, Heading
 from ritornello.segmentation.charts.tables.cells import Cells, time
@@ -25,7 +26,7 @@ def read(text: str, unit: str) -> Chart | None:
     rows: list[Row] = []
     headings: list[Heading] = []
     bars: dict[int, Bar] = {}
-    for start, end, typed, line in spans:
+    for start, end, typed, line in checked(spans):
         start, end, row = start * scale, end * scale, cells[line]
         slots = _slots(typed)
         slots[0] = slots[0] or (rows[-1][2] if rows else "N")
@@ -51,7 +52,7 @@ def find_spans(table: Table) -> tuple[list[Row], list[Notice]]:
         lead = "duration"
     found: list[tuple[float, Cells]] = []
     warnings = []
-    for row in table.body:
+    for row in checked(table.body):
         value = time(table.cell(row, lead)) if lead else len(found)
         if value is None and lead == "bar" and found and not table.cell(row, lead):
             value = found[-1][0]

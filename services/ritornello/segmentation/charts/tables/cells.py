@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from ritornello.runtime.calls import checked
+
 SEPARATORS = ("\t", ";", ",", " ", "|")
 NUMBER = r"-?(?:\d+(?:[.,]\d+)?|[.,]\d+)(?:e[-+]?\d+)?"
 LONGEST_LINE = 10_000
@@ -27,7 +29,7 @@ def filled_lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def split(lines: Iterable[tuple[int, str]], separator: str) -> list[Cells]:
-    return [Cells(number, _split(line, separator)) for number, line in lines]
+    return [Cells(number, _split(line, separator)) for number, line in checked(lines)]
 
 
 def time(cell: str) -> float | None:

@@ -30,6 +30,11 @@ def from_header(cells: Sequence[str]) -> Columns:
     """Empty if the cells are no header."""
     if any(time(cell) is not None or len(cell) > 40 or cell.endswith(":") for cell in cells):
         return {}
+    columns = roles_of(cells)
+    return columns if len(columns) > 1 or ("chord" in columns and len(cells) > 1) else {}
+
+
+def roles_of(cells: Sequence[str]) -> Columns:
     columns: Columns = {}
     for column, cell in enumerate(cells):
         words = " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", cell).lower()))
@@ -37,7 +42,7 @@ def from_header(cells: Sequence[str]) -> Columns:
             columns.setdefault(role, column)
     if "time" in columns:
         columns.setdefault("start", columns.pop("time"))
-    return columns if len(columns) > 1 or ("chord" in columns and len(cells) > 1) else {}
+    return columns
 
 
 def numbered_run(header: Sequence[str]) -> range:
