@@ -57,6 +57,7 @@ def test_a_quick_call_passes_long_ones_which_then_take_turns():
 
     def long(name):
         while not finish.wait(0.01):
+            calls.current.get().helped_seconds += 0.1
             running.discard(name)
             calls.checkpoint()
             running.add(name)

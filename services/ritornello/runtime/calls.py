@@ -19,6 +19,8 @@ class Call:
     """On the clock of `time.monotonic`."""
     cancelled: bool = False
     on_cancel: list[Callable[[], object]] = field(default_factory=list)
+    helped_seconds: float = 0.0
+    """The processor time of the threads that helped its worker."""
     give_way: Callable[[], None] = lambda: None
     """Waits, if this call has run long and others are behind it."""
 

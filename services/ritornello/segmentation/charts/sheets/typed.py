@@ -178,7 +178,7 @@ class TypedReader:
         song = self.song
         tail = re.split(r"\t|   ", words)[-1].strip()
         trailing = chord_line(tail, self.habits.is_chord) if song.written and re.match(r"[(| ]*[A-H]", tail) else None
-        if self._is_sung(tail) or any(token.kind == "odd" for token in trailing or ()):
+        if self._is_sung(tail) or self._is_sung_by_place(tail) or any(token.kind == "odd" for token in trailing or ()):
             trailing = None
         if self.fingered[0] == number - 1 and self.fingered[1]:
             tokens = tokenise(self.fingered[1], self.habits.is_chord)
