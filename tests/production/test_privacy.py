@@ -93,5 +93,5 @@ def test_expired_text_is_gone_from_the_disk_after_a_later_run(cli, tmp_path):
     cli("align", "-", input="The zebra theme opens it. " * 500, env=settings)
     assert on_disk()
     time.sleep(1.1)
-    cli("align", "-", input="A coda ends it.", env=settings)
+    cli("segment", "-", input="C G Am F", env=settings)
     assert not on_disk()

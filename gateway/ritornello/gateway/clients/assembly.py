@@ -16,6 +16,10 @@ def connect(server: str | None, api_key: str | None, model: object, *, at_termin
     settings = load({"server": server, "api_key": api_key, "models": model})
     if model and (settings.server or settings.segmentation_address or settings.alignment_address):
         raise RitornelloError("a server uses its own models; give a server or a model, not both", Code.INVALID_OPTION)
+    if at_terminal:
+        from ritornello.runtime.stores.disk import Disk
+
+        Disk(settings.cache_folder, settings.cache_seconds).drop_expired()
     return remote_gateway(settings) if settings.server else gateway(settings, at_terminal=at_terminal)
 
 

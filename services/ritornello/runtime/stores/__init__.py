@@ -17,12 +17,10 @@ def open_cache(settings: Settings, usual_mb: int, *, on_disk: bool = False) -> C
         from ritornello.runtime.stores.redis import Redis
 
         stores.append(Redis(settings.redis_url, settings.cache_seconds))
-    if on_disk:
+    elif stores and on_disk:
         from ritornello.runtime.stores.disk import Disk
 
-        disk = Disk(settings.cache_folder, settings.cache_seconds)
-        disk.drop_expired()
-        stores += [disk] if megabytes and not settings.redis_url else []
+        stores.append(Disk(settings.cache_folder, settings.cache_seconds))
     return Cache(*stores)
 
 
