@@ -14,7 +14,7 @@ import torch
 
 from ritornello.segmentation import methods
 from ritornello.segmentation.chart import Chart
-from ritornello.segmentation.charts import chart_from_rows
+from ritornello.segmentation.readers import chart_from_rows
 from ritornello.segmentation.torchserve.handler import Predictor
 
 CHORDS = ["C", "Dm", "Em", "F", "G", "G7", "Am", "Bb", "D7", "E7"]

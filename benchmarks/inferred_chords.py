@@ -16,10 +16,10 @@ from pathlib import Path
 import mir_eval
 import numpy as np
 
-from ritornello.segmentation.charts.notation import musicxml, romantext
-from ritornello.segmentation.charts.notation.inference import infer
-from ritornello.segmentation.charts.notation.score import Score, Symbol
-from ritornello.segmentation.harmony.harte import pitches
+from ritornello.music.harte import pitches
+from ritornello.segmentation.harmony.chords_from_notes import infer
+from ritornello.segmentation.readers import musicxml, romantext
+from ritornello.segmentation.readers.notation.score import Score, Symbol
 
 CORPUS = Path(importlib.util.find_spec("music21").origin).parent / "corpus"
 MEASURES = {"Root": "root", "Triad": "triads", "With seventh": "tetrads", "Triad and bass": "triads_inv"}

@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ritornello.alignment.documents import read_sentences
 from ritornello.alignment.embeddings.vectors import WordVectors
+from ritornello.alignment.readers import read_sentences
 
 Rows = list[list[Any]]
 """Of start, end and Harte label."""

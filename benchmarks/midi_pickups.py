@@ -16,9 +16,9 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 from ritornello.runtime.errors import RitornelloError
-from ritornello.segmentation.charts.notation import pickup
-from ritornello.segmentation.charts.notation.repeats import unfold
-from ritornello.segmentation.charts.notation.score import Metre, Score
+from ritornello.segmentation.readers.midi import pickup
+from ritornello.segmentation.readers.notation.repeats import unfold
+from ritornello.segmentation.readers.notation.score import Metre, Score
 
 Case = tuple[str, list[pickup.Sound], Metre, float]
 READERS = {".abc": "abc", ".mxl": "musicxml", ".xml": "musicxml"}

@@ -17,13 +17,13 @@ from servers import RITORNELLO, serving
 from benchmarks.inputs import Inputs, Rows, lab
 from benchmarks.interfaces import WORK
 from benchmarks.measuring import Table, race, run, seconds, settings, shown
-from ritornello.alignment.language.words import words
 from ritornello.alignment.methods import Models
 from ritornello.alignment.paper import expressions
 from ritornello.alignment.service import AlignmentService
+from ritornello.alignment.text.words import words
 from ritornello.api import File, Ritornello
+from ritornello.music.harte import pitches
 from ritornello.runtime.cache import Cache, Memory
-from ritornello.segmentation.harmony.harte import pitches
 from ritornello.v1.alignment_pb2 import AlignRequest
 
 Movement = list[list[str]]

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 
 from ritornello.segmentation import methods
-from ritornello.segmentation.charts import read_charts
+from ritornello.segmentation.readers import read_charts
 from ritornello.segmentation.torchserve.handler import Predictor
 
 

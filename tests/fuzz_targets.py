@@ -64,7 +64,7 @@ def check_tiling(spans, chords):
 
 
 def check_segments(content, **options):
-    from ritornello.gateway import json_form
+    from ritornello.runtime import json_form
     from ritornello.v1.segmentation_pb2 import SegmentBatchRequest
 
     request = SegmentBatchRequest(requests=[{"file": {"content": content}, "roman": True, **options}])
@@ -77,9 +77,9 @@ def check_segments(content, **options):
 
 
 def chart_file(content):
+    from ritornello.music.harte import pitches
     from ritornello.segmentation.chart import Chart
-    from ritornello.segmentation.charts import read_charts
-    from ritornello.segmentation.harmony.harte import pitches
+    from ritornello.segmentation.readers import read_charts
 
     for chart in read_charts(content):
         if isinstance(chart, Chart):
@@ -98,18 +98,18 @@ def ireal(music):
 
 
 def chords(data):
-    from ritornello.segmentation.charts import chart_from_rows
-    from ritornello.segmentation.harmony import keys, roman
-    from ritornello.segmentation.harmony.dialects import read_together
-    from ritornello.segmentation.harmony.harte import pitches
-    from ritornello.segmentation.harmony.spelling import to_harte
+    from ritornello.music.chord_dialects import read_together
+    from ritornello.music.chord_spellings import to_harte
+    from ritornello.music.harte import pitches
+    from ritornello.segmentation.harmony import key_finding, roman
+    from ritornello.segmentation.readers import chart_from_rows
 
     typed = data.decode(errors="replace").split("\n")
     for label in filter(None, [*map(to_harte, typed), *(each.label for each in read_together(set(typed)).values())]):
         assert pitches(to_harte(label)) == pitches(label), label
     if one_in(8, data):
         chart = chart_from_rows([(0, 0, each) for each in typed])
-        if key := keys.find_key(chart):
+        if key := key_finding.find_key(chart):
             roman.numerals(chart.chords, key)
 
 
@@ -137,8 +137,8 @@ def midi(data):
 
 
 def sheet(content):
-    from ritornello.gateway.exports.headed_chart import with_headings
-    from ritornello.segmentation.charts import read_charts
+    from ritornello.exports.headed_chart import with_headings
+    from ritornello.segmentation.readers import read_charts
 
     chart_file(content)
     if one_in(16, content) and (found := check_segments(content)):
@@ -148,9 +148,9 @@ def sheet(content):
 
 
 def prose(data):
-    from ritornello.alignment.documents import read_sentences
-    from ritornello.alignment.language.reading import read
-    from ritornello.alignment.movements import number_movements
+    from ritornello.alignment.readers import read_sentences
+    from ritornello.alignment.text.movement_cues import number_movements
+    from ritornello.alignment.text.reading import read
 
     content = zipped("word/document.xml", data) if data.startswith(b"<w:document") else data
     sentences = read_sentences("", content, sentence_per_line=one_in(16, data))
@@ -170,8 +170,8 @@ def collection(data):
 
 
 def guide(content):
-    from ritornello.gateway.exports import formats_of
-    from ritornello.gateway.guide.saved import open_guide
+    from ritornello.exports import formats_of
+    from ritornello.guide.saved import open_guide
 
     opened = open_guide(content)
     formats = list(formats_of(type(opened)).values())

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ritornello.alignment.language import places
-from ritornello.alignment.language.facts import Fact, read_facts
-from ritornello.alignment.language.reading import read
+from ritornello.alignment.text import places
+from ritornello.alignment.text.facts import Fact, read_facts
+from ritornello.alignment.text.reading import read
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ritornello.alignment import parts, rows
-from ritornello.alignment.findings import Findings, Link, Ref
-from ritornello.alignment.head import softmax
-from ritornello.alignment.linking import lattice, rounds, tiles
-from ritornello.alignment.linking.signals import Signals
+from ritornello.alignment.learnt import lattice, rounds, tiles
+from ritornello.alignment.learnt.signals import Signals
+from ritornello.alignment.results import parts, rows
+from ritornello.alignment.results.findings import Findings, Link, Ref
 from ritornello.alignment.training.fitting import Lesson, Recipe, fit_rows, round_slope
+from ritornello.runtime.numerics import softmax
 
 MOVES = {lattice.DOWN: (1, 0), lattice.RIGHT: (0, 1), lattice.DIAGONAL: (1, 1)}
 seeds = st.integers(0, 2**32 - 1).map(np.random.default_rng)

@@ -7,13 +7,14 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy.spatial.distance import jensenshannon
 
-from ritornello.alignment.embeddings.vectors import WordVectors, unit
+from ritornello.alignment.embeddings.vectors import WordVectors
 from ritornello.alignment.paper import expressions
 from ritornello.alignment.paper.paragraph_vector import ParagraphVectors
 from ritornello.alignment.paper.w2dd import divergences
 from ritornello.alignment.paper.warping import warp
 from ritornello.alignment.training.expressions import SEED_NOUNS, bootstrap
 from ritornello.alignment.training.triples import Parser, Triple
+from ritornello.runtime.numerics import unit
 
 sentences = st.lists(st.lists(st.integers(0, 7), min_size=1, max_size=9).map(np.array), min_size=1, max_size=4)
 

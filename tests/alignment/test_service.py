@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ritornello.alignment import options, parts
+from ritornello.alignment import options
+from ritornello.alignment.results import parts
 from ritornello.alignment.service import AlignmentService
 from ritornello.runtime.cache import Cache, Memory
 from ritornello.runtime.errors import Code, RitornelloError

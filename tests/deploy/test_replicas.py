@@ -12,7 +12,7 @@ from dnslib import QTYPE, RR, A
 from dnslib.server import DNSLogger, DNSServer
 from servers import Server, eventually, free_port
 
-from ritornello.gateway.clients import assembly
+from ritornello.gateway import assembly
 from ritornello.runtime.errors import RitornelloError
 from ritornello.runtime.settings import Settings
 from ritornello.v1.segmentation_pb2 import SegmentRequest

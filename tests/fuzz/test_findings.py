@@ -3,12 +3,12 @@
 import pytest
 from fuzz_targets import check_segments
 
-from ritornello.alignment.documents import read_sentences
-from ritornello.alignment.documents.sentences import split
-from ritornello.alignment.movements import number_movements
-from ritornello.gateway.exports.headed_chart import with_headings
+from ritornello.alignment.readers import read_sentences
+from ritornello.alignment.readers.sentences import split
+from ritornello.alignment.text.movement_cues import number_movements
+from ritornello.exports.headed_chart import with_headings
 from ritornello.runtime.errors import RitornelloError
-from ritornello.segmentation.charts import read_charts
+from ritornello.segmentation.readers import read_charts
 
 TUNE = "X:1\nK:C\n"
 

@@ -9,7 +9,7 @@ import openapi_spec_validator
 import pytest
 from servers import eventually
 
-from ritornello.gateway.http.paths import PATHS
+from ritornello.gateway.paths import PATHS
 from ritornello.runtime import limits
 
 SONG = "C G Am F " * 16
@@ -155,7 +155,7 @@ def test_the_reference_needs_nothing_from_elsewhere(client):
     openapi_spec_validator.validate(document)
     assert "Harte" in document["components"]["schemas"]["Chord"]["properties"]["label"]["description"]
     assert "//" not in client.get("/docs").text
-    assert all(client.get(f"/docs/{name}").is_success for name in ("start.js", "assets/swagger-ui-bundle.js"))
+    assert all(client.get(f"/docs/{name}").is_success for name in ("reference.js", "reference.css"))
 
 
 def test_the_documents_examples_work(client):

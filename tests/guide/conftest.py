@@ -1,6 +1,6 @@
 import pytest
 
-from ritornello.gateway.guide.form import lay_out
+from ritornello.guide.form import lay_out
 from ritornello.v1.guide_pb2 import Guide
 
 SONATA = [("exposition", 28), ("development", 13), ("recapitulation", 32)]

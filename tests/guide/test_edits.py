@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ritornello.gateway.exports import formats_of
-from ritornello.gateway.guide import edits, saved
-from ritornello.gateway.guide.prose import ref
-from ritornello.gateway.json_form import to_dict
+from ritornello.exports import formats_of
+from ritornello.guide import edits, saved
+from ritornello.guide.prose import ref
 from ritornello.runtime.errors import RitornelloError
+from ritornello.runtime.json_form import to_dict
 from ritornello.v1.guide_pb2 import Edit, Guide
 
 ROWS = ["exposition", "exposition", "development", "recapitulation"]

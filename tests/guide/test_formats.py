@@ -3,8 +3,8 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from ritornello.gateway.exports.guides import FORMATS
-from ritornello.gateway.guide.names import chord_name, source_names
+from ritornello.exports.guides import FORMATS
+from ritornello.guide.names import shown_chord, source_names
 from ritornello.v1.segmentation_pb2 import Chord
 
 ROWS = ["exposition; bars=1-4", "exposition; bars=14", "development", "recapitulation"]
@@ -93,5 +93,5 @@ def test_harte_is_spelt_as_musicians_read_it():
         "C:maj": "C", "Eb:min7/b3": "E♭m7/G♭", "D:7/3": "D7/F♯", "B:hdim7": "Bm7♭5", "Bb:maj/5": "B♭/F",
         "F#:maj(9)/3": "F♯(9)/A♯", "G:1/1": "G1", "N": "N.C.", "X": "?",
     }  # fmt: skip
-    assert {label: chord_name(Chord(label=label)) for label in names} == names
-    assert chord_name(Chord(label="B:maj", typed="H")) == "H"
+    assert {label: shown_chord(Chord(label=label)) for label in names} == names
+    assert shown_chord(Chord(label="B:maj", typed="H")) == "H"

@@ -4,11 +4,11 @@ import shutil
 import pytest
 from servers import free_port
 
-from ritornello.gateway.clients import assembly
+from ritornello.exports.guides import to_markdown
+from ritornello.gateway import assembly
 from ritornello.gateway.examples import example
-from ritornello.gateway.exports.guides import to_markdown
-from ritornello.gateway.guide.asides import framing, reveries, set_aside
-from ritornello.gateway.guide.outline import Outline
+from ritornello.guide.asides import framing, reveries, set_aside
+from ritornello.guide.outline import Outline
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.settings import load
 from ritornello.v1.common_pb2 import File

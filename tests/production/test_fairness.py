@@ -13,7 +13,7 @@ import httpx
 import pytest
 from servers import eventually
 
-from ritornello.alignment.documents import read_document
+from ritornello.alignment.readers import read_document
 from ritornello.api import Code, File, Ritornello, RitornelloError
 from ritornello.runtime import calls
 from ritornello.runtime.serving.dispatch import Dispatcher

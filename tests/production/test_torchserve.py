@@ -15,7 +15,7 @@ from servers import Server, TorchServe, environment, eventually, free_port
 from ritornello.api import Code, Ritornello, RitornelloError
 from ritornello.runtime.settings import Settings
 from ritornello.segmentation import methods
-from ritornello.segmentation.charts import chart_from_rows
+from ritornello.segmentation.readers import chart_from_rows
 from ritornello.segmentation.torchserve.client import TorchServeNetwork
 from ritornello.segmentation.torchserve.handler import Predictor
 from ritornello.v1.torchserve_pb2 import PredictionsRequest

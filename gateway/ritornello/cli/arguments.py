@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from ritornello.cli import files
+from ritornello.inputs import files
 
 
 def whole(text: str) -> int:

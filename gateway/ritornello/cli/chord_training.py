@@ -10,7 +10,7 @@ from ritornello.cli.arguments import Paths, whole
 from ritornello.runtime import messages
 
 if TYPE_CHECKING:
-    from ritornello.segmentation.corpus import Corpus
+    from ritornello.segmentation.evaluation.corpus import Corpus
     from ritornello.segmentation.training.run import Run
 
 
@@ -22,7 +22,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def read(paths: Sequence[Path], *, annotated: bool = True) -> "tuple[Corpus, int]":
     """Reports what was repaired or passed over, and gives the exit status that this calls for."""
-    from ritornello.segmentation.corpus import read_corpus, repairs
+    from ritornello.segmentation.evaluation.corpus import read_corpus, repairs
 
     corpus = read_corpus(paths, annotated=annotated)
     faults = [*repairs(corpus.pieces), *corpus.skipped]

@@ -2,7 +2,8 @@
 
 import argparse
 
-from ritornello.gateway.clients import GatewayClient, assembly
+from ritornello.gateway import assembly
+from ritornello.gateway.clients import GatewayClient
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

@@ -12,9 +12,10 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from ritornello.cli import files, writing
-from ritornello.gateway import exports
-from ritornello.gateway.exports import Format
+from ritornello import exports
+from ritornello.cli import writing
+from ritornello.exports import Format
+from ritornello.inputs import files
 from ritornello.runtime.errors import Code, RitornelloError, choose
 
 TABLE = "table"

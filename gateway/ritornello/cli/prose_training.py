@@ -4,8 +4,9 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from ritornello.cli import files, terminal, training
+from ritornello.cli import terminal, training
 from ritornello.cli.arguments import Paths
+from ritornello.inputs import files
 from ritornello.runtime import messages
 from ritornello.runtime.errors import RitornelloError
 from ritornello.runtime.models import Manifest
@@ -22,7 +23,7 @@ def begin(options: argparse.Namespace, name: str, kind: str, more: Sequence[obje
 
 def paragraphs(options: argparse.Namespace) -> list[str]:
     """Of all the texts. One that cannot be read is reported and passed over."""
-    from ritornello.alignment.documents import read_document
+    from ritornello.alignment.readers import read_document
 
     found: list[str] = []
     paths = files.expand_prose(options.inputs)

@@ -46,7 +46,7 @@ class Gateway:
         return self.alignment().list_expressions(request)
 
     def make_guide(self, request: guide_pb2.GuideRequest) -> guide_pb2.Guide:
-        from ritornello.gateway.guide import make_guide
+        from ritornello.guide import make_guide
 
         return make_guide(request, self)
 

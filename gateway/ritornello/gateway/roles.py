@@ -1,6 +1,6 @@
 """What a server process can be: one service, or the gateway with or without the services inside it."""
 
-from ritornello.gateway.clients import assembly
+from ritornello.gateway import assembly
 from ritornello.runtime.serving import lifecycle, logs, sockets
 from ritornello.runtime.serving.dispatch import Dispatcher
 from ritornello.runtime.serving.grpc_server import GrpcServer
@@ -35,7 +35,7 @@ def _serve_service(role: str, settings: Settings) -> None:
 
 def _serve_gateway(role: str, settings: Settings) -> None:
     from ritornello.gateway.guard import Guard
-    from ritornello.gateway.http.server import HttpServer
+    from ritornello.gateway.http_server import HttpServer
 
     for name in ("segmentation_address", "alignment_address"):
         if role == "gateway" and not getattr(settings, name):

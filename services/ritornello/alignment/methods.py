@@ -8,12 +8,12 @@ from pathlib import Path
 from ritornello.alignment import options
 from ritornello.alignment.embeddings.encoder import Encoder
 from ritornello.alignment.embeddings.vectors import WordVectors
-from ritornello.alignment.findings import Findings, Text
-from ritornello.alignment.linking.linker import Linker
-from ritornello.alignment.linking.model import Aligner
+from ritornello.alignment.learnt.linker import Linker
+from ritornello.alignment.learnt.model import Aligner
+from ritornello.alignment.learnt.tagger import Tagger
 from ritornello.alignment.paper import expressions
 from ritornello.alignment.paper.methods import Warping
-from ritornello.alignment.tagger import Tagger
+from ritornello.alignment.results.findings import Findings, Text
 from ritornello.runtime.cache import Cache
 from ritornello.runtime.errors import Code, RitornelloError, choose
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ritornello.alignment.document import Sentence
-from ritornello.alignment.evidence import evidence
-from ritornello.alignment.findings import Findings, Link, Ref
-from ritornello.alignment.language.facts import Fact
-from ritornello.alignment.language.reading import Reading, read
 from ritornello.alignment.methods import Method
-from ritornello.alignment.movements import number_movements
-from ritornello.alignment.rows import Row, arrange
+from ritornello.alignment.readers.blocks import Sentence
+from ritornello.alignment.results.evidence import evidence
+from ritornello.alignment.results.findings import Findings, Link, Ref
+from ritornello.alignment.results.rows import Row, arrange
+from ritornello.alignment.text.facts import Fact
+from ritornello.alignment.text.movement_cues import number_movements
+from ritornello.alignment.text.reading import Reading, read
 from ritornello.runtime.calls import checkpoint
 
 Account = list[Ref]

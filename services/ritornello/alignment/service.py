@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ritornello.alignment import options, pipeline
-from ritornello.alignment.document import Sentence
-from ritornello.alignment.documents import read_sentences
-from ritornello.alignment.findings import Ref
-from ritornello.alignment.language.words import fold
 from ritornello.alignment.methods import Method, Models
+from ritornello.alignment.readers import read_sentences
+from ritornello.alignment.readers.blocks import Sentence
+from ritornello.alignment.results.findings import Ref
+from ritornello.alignment.text.words import fold
 from ritornello.runtime import limits, messages
 from ritornello.runtime.batches import attempt
 from ritornello.runtime.cache import Cache, code_digest

@@ -5,13 +5,6 @@ from typing import NamedTuple
 
 from ritornello.runtime.errors import Notice
 
-SONG_LABELS = (
-    "intro", "verse", "prechorus", "chorus", "refrain", "bridge",
-    "interlude", "instrumental", "transition", "theme", "outro", "other",
-)  # fmt: skip
-SONATA_LABELS = ("introduction", "exposition", "development", "recapitulation", "coda")
-TERNARY_LABELS = ("opening", "middle", "return")
-
 
 class Chord(NamedTuple):
     start: float

@@ -3,11 +3,11 @@
 import functools
 from pathlib import Path
 
+from ritornello.music.chord_spellings import to_harte
 from ritornello.runtime import limits
 from ritornello.runtime.cache import Cache
 from ritornello.runtime.errors import Code, Place, RitornelloError
 from ritornello.segmentation import embeddings
-from ritornello.segmentation.harmony.spelling import to_harte
 from ritornello.v1.common_pb2 import Embedding, Embeddings, Neighbour
 from ritornello.v1.segmentation_pb2 import EmbedChordsRequest
 

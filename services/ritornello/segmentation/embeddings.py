@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from ritornello.music.harte import pitches
 from ritornello.runtime.errors import choose
 from ritornello.runtime.models import locate, read_manifest
-from ritornello.segmentation.harmony.harte import pitches
+from ritornello.runtime.numerics import unit
 from ritornello.segmentation.networks.serving import SHIPPED
 from ritornello.segmentation.song.codes import encode
 
@@ -26,14 +27,14 @@ class Embedding(ABC):
 
     def nearest(self, label: str, count: int) -> list[tuple[str, float]]:
         """Known chords and their cosines, nearest first, without the other spellings of this one."""
-        cosines = (self._directions @ _unit(self.vector(label))).clip(-1, 1)
+        cosines = (self._directions @ unit(self.vector(label))).clip(-1, 1)
         others = np.flatnonzero(self._codes != encode(label))
         best = others[np.argsort(-cosines[others], kind="stable")[:count]]
         return [(self.vocabulary[row], float(cosines[row])) for row in best]
 
     @functools.cached_property
     def _directions(self) -> np.ndarray:
-        return np.stack([_unit(self.vector(label)) for label in self.vocabulary])
+        return np.stack([unit(self.vector(label)) for label in self.vocabulary])
 
     @functools.cached_property
     def _codes(self) -> np.ndarray:
@@ -92,10 +93,6 @@ def load(name: str, models: Path | None = None) -> Embedding:
     manifest = read_manifest(folder, "chord embedding")
     table = np.load(folder / TABLE) * manifest.parameters["scale"]
     return EMBEDDINGS[name]((folder / VOCABULARY).read_text("utf-8").split(), table, manifest.fingerprint)
-
-
-def _unit(vector: np.ndarray) -> np.ndarray:
-    return vector / max(float(np.linalg.norm(vector)), 1e-9)
 
 
 def _fnv1a(data: bytes) -> int:

@@ -4,11 +4,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from operator import itemgetter
 
+from ritornello.music.harte import pitches
 from ritornello.runtime import messages
 from ritornello.segmentation.chart import Chart, Section
-from ritornello.segmentation.charts.headings import opening_line, own_heading
-from ritornello.segmentation.harmony import keys
-from ritornello.segmentation.harmony.harte import pitches
+from ritornello.segmentation.harmony import key_finding
+from ritornello.segmentation.readers.headings import opening_line, own_heading
 from ritornello.segmentation.segmenter import Way
 from ritornello.v1 import segmentation_pb2 as pb
 
@@ -43,10 +43,10 @@ def _add_chords(result: pb.Segmentation, chart: Chart) -> None:
 
 
 def _add_keys(result: pb.Segmentation, chart: Chart, modulates: bool, numerals: bool) -> None:
-    if not (key := keys.find_key(chart)):
+    if not (key := key_finding.find_key(chart)):
         return
     result.key = str(key.transposed(chart.capo))
-    plan = keys.key_plan(chart) if modulates else []
+    plan = key_finding.key_plan(chart) if modulates else []
     for span in plan:
         result.keys.add(start=span.start, end=span.end, key=str(span.key.transposed(chart.capo)))
     if numerals:

@@ -12,7 +12,7 @@ from ritornello.runtime.errors import Code, RitornelloError, choose
 from ritornello.runtime.settings import Settings
 from ritornello.segmentation import methods
 from ritornello.segmentation.chart import Chart, Section
-from ritornello.segmentation.charts import chart_from_rows
+from ritornello.segmentation.readers import chart_from_rows
 
 HEADINGS = "headings"
 METHODS = {"song": methods.METHODS, "classical": (methods.DEFAULT,)}
@@ -51,7 +51,7 @@ class Segmenter:
 
     def _segment_all(self, way: Way, charts: Sequence[Chart]) -> list[list[Section]]:
         if way.method == HEADINGS:
-            from ritornello.segmentation.charts.headings import sections_from_headings
+            from ritornello.segmentation.readers.headings import sections_from_headings
 
             return [sections_from_headings(chart) for chart in charts]
         method = self._method(way)

@@ -10,7 +10,7 @@ from ritornello.runtime.batches import attempt
 from ritornello.runtime.cache import Cache
 from ritornello.runtime.errors import Code, Notice, RitornelloError, choose
 from ritornello.runtime.settings import Settings
-from ritornello.segmentation import charts, results
+from ritornello.segmentation import readers, results
 from ritornello.segmentation.chart import Chart, Section
 from ritornello.segmentation.segmenter import HEADINGS, Segmenter, Way, choose_way
 from ritornello.v1 import common_pb2
@@ -115,8 +115,8 @@ def _read(request: pb.SegmentRequest) -> list[Chart | RitornelloError]:
         raise RitornelloError("give either a file or a list of chords")
     if request.chords:
         limits.CHORDS.check(len(request.chords))
-        return [charts.chart_from_rows([(chord.start, chord.end, chord.label) for chord in request.chords], unit)]
-    pieces = charts.read_charts(messages.content(request.file), unit)
+        return [readers.chart_from_rows([(chord.start, chord.end, chord.label) for chord in request.chords], unit)]
+    pieces = readers.read_charts(messages.content(request.file), unit)
     if not 0 <= request.piece <= len(pieces):
         raise RitornelloError(f"there is no piece {request.piece}; choose from 1 to {len(pieces)}", Code.NOT_FOUND)
     return [pieces[request.piece - 1]] if request.piece else pieces

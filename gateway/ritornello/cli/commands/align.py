@@ -8,10 +8,11 @@ import argparse
 from pathlib import Path
 
 from ritornello.alignment.options import ALPHA, FILTERS, METHODS
-from ritornello.cli import connection, files, output
+from ritornello.cli import connection, output
 from ritornello.cli.batches import Batches
-from ritornello.cli.views import side_by_side
-from ritornello.gateway.exports import Format
+from ritornello.cli.tables import side_by_side
+from ritornello.exports import Format
+from ritornello.inputs import files
 from ritornello.runtime import limits, messages
 from ritornello.runtime.batches import attempt
 from ritornello.runtime.errors import RitornelloError

@@ -11,8 +11,9 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from ritornello.cli import connection, files, terminal, writing
-from ritornello.cli.views import passages
+from ritornello.cli import connection, terminal, writing
+from ritornello.cli.tables import passages
+from ritornello.inputs import files
 from ritornello.runtime import limits, messages
 from ritornello.runtime.batches import attempt
 from ritornello.runtime.errors import Code, RitornelloError
@@ -71,7 +72,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _found(options: argparse.Namespace, given: list[str], pool: ThreadPoolExecutor) -> Iterator[File | RitornelloError]:
-    from ritornello.cli import fetching
+    from ritornello.inputs import fetching
 
     query = f"{options.work} analysis program notes"
     found, fault = fetching.search(options.search, query, options.pages)

@@ -3,7 +3,7 @@
 import argparse
 
 from ritornello.cli import connection, terminal, writing
-from ritornello.cli.views import sections, side_by_side
+from ritornello.cli.tables import sections, side_by_side
 from ritornello.gateway.examples import example
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.v1.alignment_pb2 import AlignRequest

@@ -7,7 +7,7 @@ import argparse
 
 from ritornello.alignment.options import FILTERS
 from ritornello.cli import connection, terminal
-from ritornello.gateway import json_form
+from ritornello.runtime import json_form
 from ritornello.v1.alignment_pb2 import ListExpressionsRequest
 
 

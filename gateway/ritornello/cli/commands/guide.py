@@ -11,7 +11,8 @@ import argparse
 import os
 from pathlib import Path
 
-from ritornello.cli import connection, files, terminal, writing
+from ritornello.cli import connection, terminal, writing
+from ritornello.inputs import files
 from ritornello.runtime import messages
 from ritornello.runtime.batches import attempt
 from ritornello.runtime.errors import Code, RitornelloError
@@ -40,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ritornello.gateway.exports import format_for
+    from ritornello.exports import format_for
 
     sources, unread = _read_sources(options)
     if unread and not sources:
@@ -79,7 +80,7 @@ def _the_chart(paths: list[str]) -> str | None:
 
 
 def _is_saved(file: File) -> bool:
-    from ritornello.gateway.guide import saved
+    from ritornello.guide import saved
 
     return saved.is_saved(messages.content(file))
 
@@ -98,7 +99,7 @@ def _made(sources: list[File], options: argparse.Namespace) -> Guide:
 
 
 def _reopened(file: File, given: int, options: argparse.Namespace) -> Guide:
-    from ritornello.gateway.guide import saved
+    from ritornello.guide import saved
 
     try:
         if given > 1 or options.chords or any(getattr(options, name) for name in OPTIONS if name != "title"):

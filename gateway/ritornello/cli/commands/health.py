@@ -11,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ritornello.gateway.clients import assembly
+    from ritornello.gateway import assembly
 
     assembly.remote_gateway(settings.load(vars(options))).probe()
     print("ready")

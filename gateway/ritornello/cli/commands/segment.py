@@ -6,11 +6,12 @@ RomanText and MIDI, whatever the file is called.
 
 import argparse
 
-from ritornello.cli import connection, files, output
+from ritornello.cli import connection, output
 from ritornello.cli.arguments import whole
 from ritornello.cli.batches import Batches
-from ritornello.cli.views import sections
-from ritornello.gateway.exports import Format
+from ritornello.cli.tables import sections
+from ritornello.exports import Format
+from ritornello.inputs import files
 from ritornello.v1.segmentation_pb2 import Segmentation, SegmentBatchRequest, SegmentRequest
 
 CHART = "chart"
@@ -57,7 +58,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _with_headings(chart: tuple[bytes, list[Segmentation]]) -> bytes:
-    from ritornello.gateway.exports.headed_chart import with_headings
+    from ritornello.exports.headed_chart import with_headings
 
     original, songs = chart
     return with_headings(original, *songs)

@@ -10,7 +10,7 @@ from typing import Any
 import httpx
 from google.protobuf.message import DecodeError, Message
 
-from ritornello.gateway.http.paths import PATHS, PROTOBUF, RPCS
+from ritornello.gateway.paths import PATHS, PROTOBUF, RPCS
 from ritornello.runtime import contract, limits
 from ritornello.runtime.errors import Code, Place, RitornelloError
 from ritornello.runtime.http_client import cause, open_client

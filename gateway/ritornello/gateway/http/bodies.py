@@ -10,9 +10,8 @@ from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 
-from ritornello.gateway import json_form
-from ritornello.gateway.http.paths import PROTOBUF
-from ritornello.runtime import contract, limits
+from ritornello.gateway.paths import PROTOBUF
+from ritornello.runtime import contract, json_form, limits
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.v1.common_pb2 import File
 

@@ -10,9 +10,9 @@ from google.protobuf.message import Message
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from ritornello.gateway import exports
+from ritornello import exports
 from ritornello.gateway.http import bodies
-from ritornello.gateway.http.paths import PROBLEM, PROTOBUF
+from ritornello.gateway.paths import PROBLEM, PROTOBUF
 from ritornello.runtime.calls import Call
 from ritornello.runtime.contract import REQUEST_ID
 from ritornello.runtime.errors import Code, RitornelloError

@@ -7,10 +7,10 @@ from typing import Any
 from google.protobuf import descriptor_pb2
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
-from ritornello.gateway import exports
+from ritornello import exports
 from ritornello.gateway.http import bodies
 from ritornello.gateway.http.endpoints import TIMEOUT
-from ritornello.gateway.http.paths import PATHS, PROBLEM, RPCS
+from ritornello.gateway.paths import PATHS, PROBLEM, RPCS
 from ritornello.runtime import contract
 from ritornello.runtime.errors import Code
 from ritornello.runtime.version import __version__

@@ -1,40 +1,40 @@
-"""The API's reference: its OpenAPI document, and Swagger UI served from this process."""
+"""The API's reference: its OpenAPI document, and a page made from it on which each call can be tried."""
 
 import functools
+from importlib.resources import files
+from typing import Any
 
 import orjson
+from jinja2 import Environment, PackageLoader
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.routing import BaseRoute, Route
 
 from ritornello.gateway.http import openapi
 
-PAGE = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Ritornello API</title>
-<link rel="icon" href="data:,">
-<link rel="stylesheet" href="docs/assets/swagger-ui.css">
-<main id="reference"></main>
-<script src="docs/assets/swagger-ui-bundle.js"></script>
-<script src="docs/start.js"></script>
-</html>
-"""
-START = 'SwaggerUIBundle({url: "openapi.json", dom_id: "#reference", validatorUrl: null});\n'
-POLICY = "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
+POLICY = "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'none'"
+ASSETS = {"reference.js": "text/javascript", "reference.css": "text/css"}
 
 
 def routes(keyed: bool) -> list[BaseRoute]:
-    document = functools.cache(lambda: orjson.dumps(openapi.document(keyed)))
+    document = functools.cache(lambda: openapi.document(keyed))
 
     def page(request: Request) -> Response:
-        return HTMLResponse(PAGE, headers={"content-security-policy": POLICY})
+        templates = Environment(loader=PackageLoader(__package__, "pages"), autoescape=True, trim_blocks=True)
+        templates.filters["indented"] = _indented
+        html = templates.get_template("reference.html").render(api=document(), keyed=keyed)
+        return HTMLResponse(html, headers={"content-security-policy": POLICY})
 
     return [
-        Route("/openapi.json", lambda request: Response(document(), media_type="application/json")),
+        Route("/openapi.json", lambda request: Response(orjson.dumps(document()), media_type="application/json")),
         Route("/docs", page),
-        Route("/docs/start.js", lambda request: Response(START, media_type="text/javascript")),
-        Mount("/docs/assets", StaticFiles(packages=[("swagger_ui", "static")])),
+        *(Route(f"/docs/{name}", functools.partial(_asset, name)) for name in ASSETS),
     ]
+
+
+def _asset(name: str, request: Request) -> Response:
+    return Response((files(__package__) / "pages" / name).read_bytes(), media_type=ASSETS[name])
+
+
+def _indented(value: Any) -> str:
+    return orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()

@@ -9,12 +9,12 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from ritornello.exports import Format, formats_of
+from ritornello.exports.colours import COLOURS
+from ritornello.exports.page import rendering
 from ritornello.gateway.examples import example
-from ritornello.gateway.exports import Format, formats_of
-from ritornello.gateway.exports.colours import COLOURS
-from ritornello.gateway.guide import edits, saved
 from ritornello.gateway.http.endpoints import exported, operation
-from ritornello.gateway.web import rendering
+from ritornello.guide import edits, saved
 from ritornello.runtime import messages
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.v1.guide_pb2 import Edit, Export, Guide, SavedGuide

@@ -9,7 +9,7 @@ from ritornello.alignment.collection import index, model, passages, search, topi
 from ritornello.alignment.collection.index import Index
 from ritornello.alignment.collection.names.work import Work, readings
 from ritornello.alignment.collection.passages import Passage
-from ritornello.alignment.documents import read_document
+from ritornello.alignment.readers import read_document
 from ritornello.runtime import limits
 from ritornello.runtime.batches import attempt
 from ritornello.runtime.cache import Cache, code_digest

@@ -10,13 +10,13 @@ import numpy as np
 import orjson
 import safetensors.numpy
 
-from ritornello.alignment.collection.describing import Describing
+from ritornello.alignment.collection.description_score import Describing
 from ritornello.alignment.collection.names import composers, mentions
 from ritornello.alignment.collection.names.mentions import Mention
 from ritornello.alignment.collection.names.work import titles_in
 from ritornello.alignment.collection.words import STOP_WORDS, WORD, sound
-from ritornello.alignment.document import Document, Sentence
-from ritornello.alignment.documents.sentences import sentences_of
+from ritornello.alignment.readers.blocks import Document, Sentence
+from ritornello.alignment.readers.sentences import sentences_of
 from ritornello.runtime.calls import checked
 
 NOT_PROSE = re.compile(rb"(?:[^|]*+\|){3}|(?:(?:[^-]|-(?!-))*+--){6}|.{0,90}[a-z)], \d{2,3}(?:-\d+)?(?: ?ff?)?\.?$")

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import orjson
 
-from ritornello.alignment.collection.describing import Describing
+from ritornello.alignment.collection.description_score import Describing
 from ritornello.runtime.models import read_manifest
 
 NAME = "collector"

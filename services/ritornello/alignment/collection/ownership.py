@@ -17,6 +17,14 @@ AROUND = 40_000
 """Names further away than this many characters count only as part of the whole source."""
 
 
+FADING, CHAPTER_FADING = (4_000, 2_000), 150_000
+"""The characters over which a name's weight fades: behind a sentence and ahead of it, and in a chapter's heading.
+A heading looks ahead, so for one the first two change places."""
+# What a composer's name weighs, against 1 in the next sentence.
+IN_THE_SENTENCE, IN_THE_WHOLE_SOURCE = 2, 3
+IN_THE_CHAPTER_HEADING, IN_THIS_HEADING, IN_A_STRANGERS_CHAPTER = 4, 8, 12
+
+
 class Ownership:
     def __init__(self, index: Index, work: Work) -> None:
         composer = work.composer
@@ -52,16 +60,18 @@ class Ownership:
     def _share(self, at: int) -> float:
         here = self._index.offsets[at]
         near = slice(*self._offsets.searchsorted([here - AROUND, here + AROUND]))
-        distance = (here - self._offsets[near]) / 1000
-        behind, ahead = (2, 4) if self._index.levels[at] else (4, 2)
-        weights = np.exp(-np.abs(distance) / np.where(distance >= 0, behind, ahead)) * (1 + (distance == 0))
-        totals = np.bincount(self._names[near], weights, len(self._ours)) + 3 * self._overall
+        distance = here - self._offsets[near]
+        behind, ahead = reversed(FADING) if self._index.levels[at] else FADING
+        weights = np.exp(-np.abs(distance) / np.where(distance >= 0, behind, ahead))
+        weights[distance == 0] *= IN_THE_SENTENCE
+        totals = np.bincount(self._names[near], weights, len(self._ours)) + IN_THE_WHOLE_SOURCE * self._overall
         stranger = 0
         if chapter := self.chapters.searchsorted(at, "right"):
             heading = self.chapters[chapter - 1]
-            stranger = 12 * self._is_followed_by_a_stranger(heading, at)
+            stranger = IN_A_STRANGERS_CHAPTER * self._is_followed_by_a_stranger(heading, at)
             named = self._names[slice(*self._places.searchsorted([heading, heading + 1]))]
-            totals[named] += (8 if heading == at else 4) * np.exp((self._index.offsets[heading] - here) / 150_000)
+            faded = np.exp((self._index.offsets[heading] - here) / CHAPTER_FADING)
+            totals[named] += (IN_THIS_HEADING if heading == at else IN_THE_CHAPTER_HEADING) * faded
         ours, rival = totals[self._ours].sum() + self._filed_under, totals[~self._ours].max(initial=stranger)
         return float(ours / (ours + rival)) if ours + rival else 0.5
 
@@ -80,5 +90,5 @@ def _is_a_bare_name(heading: str) -> bool:
     return (
         1 <= len(words) == len(sounds(heading)) <= 3
         and not NO_PERSON.search(heading)
-        and not any(in_title(heading)[:5])
+        and not in_title(heading).says_anything
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ritornello.alignment.collection import aliases, naming, operas, tracking
-from ritornello.alignment.collection.describing import logistic
+from ritornello.alignment.collection.description_score import logistic
 from ritornello.alignment.collection.index import Index
 from ritornello.alignment.collection.names.work import Work
 from ritornello.alignment.collection.ownership import Ownership

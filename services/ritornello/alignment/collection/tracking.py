@@ -11,7 +11,7 @@ from ritornello.alignment.collection.index import Index
 from ritornello.alignment.collection.naming import Names
 from ritornello.alignment.collection.ownership import Ownership
 from ritornello.alignment.collection.words import sounds
-from ritornello.alignment.documents.layout import MINOR_HEADING
+from ritornello.alignment.readers.layout import MINOR_HEADING
 
 DATED = re.compile(r"\b1[789]\d\d\b")
 """Such a heading starts another letter or review."""

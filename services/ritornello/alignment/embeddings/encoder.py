@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from ritornello.alignment.embeddings.vectors import unit
 from ritornello.alignment.options import ENCODER, ENCODER_REVISION
 from ritornello.runtime import cores
 from ritornello.runtime.cache import Cache
 from ritornello.runtime.errors import Code, RitornelloError
+from ritornello.runtime.numerics import unit
 from ritornello.runtime.onnx import open_session
 
 TOKENIZER = "tokenizer.json"

@@ -9,6 +9,7 @@ from safetensors.numpy import load_file
 
 from ritornello.alignment.options import SHIPPED
 from ritornello.runtime.models import locate, read_manifest
+from ritornello.runtime.numerics import unit
 
 NAME = "vectors"
 KIND = "word-vectors"
@@ -70,8 +71,3 @@ class WordVectors:
 def pack(name: str, matrix: np.ndarray) -> dict[str, np.ndarray]:
     scale = (np.abs(matrix).max(axis=1, keepdims=True) / 127 + 1e-12).astype(np.float32)
     return {name: np.round(matrix / scale).astype(np.int8), f"{name}_scale": scale}
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    """Each vector at length one; a zero vector stays zero."""
-    return vectors / (np.sqrt(np.square(vectors).sum(axis=-1, keepdims=True)) + 1e-9)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ritornello.alignment import parts
+from ritornello.alignment.results import parts
 from ritornello.runtime import limits
 from ritornello.runtime.errors import Place, RitornelloError
 from ritornello.runtime.records import read_records

@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from ritornello.alignment.embeddings.vectors import WordVectors, unit
+from ritornello.alignment.embeddings.vectors import WordVectors
 from ritornello.alignment.options import SHIPPED
 from ritornello.runtime.models import locate, read_manifest
+from ritornello.runtime.numerics import unit
 
 NAME = "expressions"
 KIND = "passage-expressions"

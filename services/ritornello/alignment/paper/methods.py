@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ritornello.alignment.embeddings.vectors import WordVectors, unit
-from ritornello.alignment.findings import Link, Ref
+from ritornello.alignment.embeddings.vectors import WordVectors
 from ritornello.alignment.paper import expressions as passage_expressions
 from ritornello.alignment.paper.paragraph_vector import ParagraphVectors
 from ritornello.alignment.paper.w2dd import divergences
 from ritornello.alignment.paper.warping import warp
+from ritornello.alignment.results.findings import Link, Ref
 from ritornello.runtime import limits
 from ritornello.runtime.calls import checkpoint
+from ritornello.runtime.numerics import unit
 
 Words = Sequence[Sequence[str]]
 """Those of each sentence of a text."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ritornello.alignment.embeddings.vectors import WordVectors
-from ritornello.alignment.head import sigmoid
+from ritornello.runtime.numerics import sigmoid
 
 NEGATIVES = 5
 NOISE_WORDS = 512

@@ -7,24 +7,27 @@ from pathlib import Path
 
 import numpy as np
 
-from ritornello.alignment import options, parts, tagger
+from ritornello.alignment import options
 from ritornello.alignment.embeddings.vectors import WordVectors
 from ritornello.alignment.evaluation.movements import Movement
-from ritornello.alignment.findings import Text
-from ritornello.alignment.head import Head, sigmoid
-from ritornello.alignment.language import cues
-from ritornello.alignment.language.reading import read
-from ritornello.alignment.linking.linker import Comparison, Linker, Piece
-from ritornello.alignment.linking.model import SAMPLE, Aligner
-from ritornello.alignment.linking.profile import Profiler
-from ritornello.alignment.linking.rounds import judge
-from ritornello.alignment.linking.signals import Signals
+from ritornello.alignment.learnt import tagger
+from ritornello.alignment.learnt.ensemble import Head
+from ritornello.alignment.learnt.linker import Comparison, Linker, Piece
+from ritornello.alignment.learnt.model import SAMPLE, Aligner
+from ritornello.alignment.learnt.profile import Profiler
+from ritornello.alignment.learnt.rounds import judge
+from ritornello.alignment.learnt.signals import Signals
+from ritornello.alignment.learnt.tagger import Tagged
 from ritornello.alignment.methods import Models
-from ritornello.alignment.tagger import Tagged
+from ritornello.alignment.results import parts
+from ritornello.alignment.results.findings import Text
+from ritornello.alignment.text import cues
+from ritornello.alignment.text.reading import read
 from ritornello.alignment.training.fitting import Lesson, Recipe, fit_axes, fit_round, fit_rows
-from ritornello.alignment.training.views import ACCOUNTS, REMARKS, STRANGERS, framed, kin_and_strangers, views
+from ritornello.alignment.training.variants import ACCOUNTS, REMARKS, STRANGERS, framed, kin_and_strangers, views
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.models import Manifest, write_manifest
+from ritornello.runtime.numerics import sigmoid
 
 RECIPES = {
     "wording": Recipe(decay=0.006),

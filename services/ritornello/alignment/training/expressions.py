@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ritornello.alignment.embeddings.vectors import WordVectors
-from ritornello.alignment.language.words import STOP_WORDS, stem, words
 from ritornello.alignment.options import SHIPPED
 from ritornello.alignment.paper.expressions import LISTS_FILE, NAME
+from ritornello.alignment.text.words import STOP_WORDS, stem, words
 from ritornello.alignment.training.triples import PERSONAL_PRONOUNS, Parser, Triple
 from ritornello.runtime.errors import RitornelloError
 from ritornello.runtime.models import Manifest, locate, write_manifest

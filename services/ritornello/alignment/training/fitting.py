@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ritornello.alignment.head import Head, sigmoid, softmax
-from ritornello.alignment.linking import lattice, rounds
-from ritornello.alignment.linking.signals import Signals
+from ritornello.alignment.learnt import lattice, rounds
+from ritornello.alignment.learnt.ensemble import Head
+from ritornello.alignment.learnt.signals import Signals
+from ritornello.runtime.numerics import sigmoid, softmax
 
 Slope = Callable[[np.ndarray], np.ndarray]
 """From a batch's outputs to the gradient of its loss."""

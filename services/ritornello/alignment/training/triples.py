@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ritornello.alignment.language.words import STOP_WORDS, fold, stem
+from ritornello.alignment.text.words import STOP_WORDS, fold, stem
 
 PERSONAL_PRONOUNS = ("i", "we", "you", "he", "she")
 _CLOSED_CLASSES = {

@@ -9,7 +9,7 @@ from gensim.models import Word2Vec
 from safetensors.numpy import save
 
 from ritornello.alignment.embeddings.vectors import ARRAYS_FILE, WORDS_FILE, pack
-from ritornello.alignment.language.words import words
+from ritornello.alignment.text.words import words
 from ritornello.runtime.errors import RitornelloError
 from ritornello.runtime.models import Manifest, write_manifest
 

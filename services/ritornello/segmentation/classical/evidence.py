@@ -5,13 +5,17 @@ import numpy as np
 from ritornello.segmentation.classical.matching import Matches
 from ritornello.segmentation.classical.repeats import Folding
 from ritornello.segmentation.classical.steps import Steps
-from ritornello.segmentation.harmony.keys import Quality
+from ritornello.segmentation.harmony.key_finding import Quality
 
 FAR = 0.25
 """The least share of the movement between a passage and what counts as its return."""
 NEAR, WIDE = 0.02, 0.07
 PHRASE = range(4, 25)
 """The lengths, in steps, of phrases that may be repeated at once."""
+TENTHS = 10
+"""Lengths are shares of the piece. Counted in tenths, they are of a size with the other evidence."""
+USUAL_EXACT_RETURN = 0.2
+EXPOSITION_ENDS_BY, ENOUGH_AWAY_EARLY, ENOUGH_AWAY_AFTERWARDS = 0.45, 0.2, 0.05
 
 
 def clock(steps: Steps) -> np.ndarray:
@@ -58,6 +62,8 @@ def _of_keys(steps: Steps, minor: bool) -> dict[str, np.ndarray]:
     on_tonic = steps.keys % 12 == 0
     second = np.isin(steps.keys, (3, 19, 8) if minor else (7,))
     away = _integral(second, times)
+    away_early = min(np.interp(EXPOSITION_ENDS_BY, times, away), ENOUGH_AWAY_EARLY)
+    away_afterwards = np.minimum(away[-1] - away, ENOUGH_AWAY_AFTERWARDS)
     modulates = np.diff(steps.keys, prepend=steps.keys[0]) != 0
     return {
         "modulation": _next(modulates),
@@ -67,7 +73,7 @@ def _of_keys(steps: Steps, minor: bool) -> dict[str, np.ndarray]:
         "second_key_before": _windows(second, times, WIDE)[0],
         "second_key_after": _windows(second, times, WIDE)[1],
         "second_key_so_far": _surplus(second, times),
-        "second_key_avoided": 10 * (min(np.interp(0.45, times, away), 0.2) - np.minimum(away[-1] - away, 0.05)),
+        "second_key_avoided": TENTHS * (away_early - away_afterwards),
     }
 
 
@@ -86,12 +92,18 @@ def _of_returns(steps: Steps, found: Matches) -> dict[str, np.ndarray]:
         "has_returned": (ahead * far).max(axis=0),
         "has_returned_before": (behind * far).max(axis=0),
         "has_returned_so_far": _surplus(_clear(through.max(axis=0))[:-1], times),
-        "moved_returns_after": 10 * (total := _integral(np.maximum(only_moved, 0)[:-1], times))[-1] - 10 * total,
-        "exact_return": (literal := _integral(_clear(same.max(axis=0))[:-1], times))[-1] * 10 - 10 * literal - 2,
+        "moved_returns_after": TENTHS * _still_to_come(np.maximum(only_moved, 0), times),
+        "exact_return": TENTHS * (_still_to_come(_clear(same.max(axis=0)), times) - USUAL_EXACT_RETURN),
         "main_theme": ahead[0],
         "starts_phrase": ((ahead - behind) * phrases).max(axis=1),
         "ends_phrase": ((found.behind - found.ahead) * phrases).max(axis=0),
     }
+
+
+def _still_to_come(values: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """The integral from each edge to the end."""
+    total = _integral(values[:-1], times)
+    return total[-1] - total
 
 
 def _of_repeats(folding: Folding) -> dict[str, np.ndarray]:

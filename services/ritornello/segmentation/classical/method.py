@@ -18,7 +18,7 @@ from ritornello.segmentation.classical.rules import minuet_parts, rondo_parts
 from ritornello.segmentation.classical.sections import Part, label_chances, place_boundaries, played_sections
 from ritornello.segmentation.classical.steps import steps_of
 from ritornello.segmentation.classical.theory import FORMS
-from ritornello.segmentation.harmony.keys import find_key
+from ritornello.segmentation.harmony.key_finding import find_key
 
 NAME = "classical"
 SHIPPED = Path(__file__).parents[1] / "models"

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ritornello.music.harte import pitches
+from ritornello.music.keys import Key
 from ritornello.segmentation.chart import Chart
-from ritornello.segmentation.harmony.harte import pitches
-from ritornello.segmentation.harmony.keys import Key, local_keys, root_and_quality, sounding
+from ritornello.segmentation.harmony.key_finding import local_keys, root_and_quality, sounding
 
 MOST_STEPS = 1200
 """Every step is compared with every other, so longer pieces are thinned to this many."""

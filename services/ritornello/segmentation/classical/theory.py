@@ -4,7 +4,7 @@ Both forms have four boundaries. START ends any introduction, MIDDLE begins the 
 the recapitulation or return, and CODA what follows it.
 """
 
-from ritornello.segmentation.chart import SONATA_LABELS, TERNARY_LABELS
+from ritornello.music.sections import SONATA_LABELS, TERNARY_LABELS
 
 START, MIDDLE, RETURN, CODA = range(4)
 FORMS = {"sonata": SONATA_LABELS, "ternary": (SONATA_LABELS[0], *TERNARY_LABELS, SONATA_LABELS[-1])}

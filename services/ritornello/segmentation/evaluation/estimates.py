@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ritornello.runtime.errors import Place, RitornelloError
 from ritornello.segmentation.chart import Section
-from ritornello.segmentation.charts.annotated import read_sections
-from ritornello.segmentation.corpus import Piece
+from ritornello.segmentation.evaluation.annotated import read_sections
+from ritornello.segmentation.evaluation.corpus import Piece
 
 SUFFIXES = (".lab", ".txt", ".csv", ".tsv", ".jams", ".json")
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ritornello.segmentation.chart import Section
-from ritornello.segmentation.corpus import Piece
 from ritornello.segmentation.evaluation import measures
+from ritornello.segmentation.evaluation.corpus import Piece
 
 
 def score(

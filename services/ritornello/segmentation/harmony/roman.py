@@ -5,9 +5,10 @@ import functools
 import itertools
 from collections.abc import Sequence
 
+from ritornello.music.harte import LABEL, pitches
+from ritornello.music.keys import Key
 from ritornello.segmentation.chart import Chord
-from ritornello.segmentation.harmony.harte import LABEL, pitches
-from ritornello.segmentation.harmony.keys import Key, KeySpan, Quality, root_and_quality
+from ritornello.segmentation.harmony.key_finding import KeySpan, Quality, root_and_quality
 
 # Each table has the major key and then the minor, by semitones above the tonic.
 DEGREES = ("I bII II bIII III IV bV V bVI VI bVII VII", "I bII II III #III IV bV V VI #VI VII #VII")

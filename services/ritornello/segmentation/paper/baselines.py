@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ritornello.segmentation.chart import SONG_LABELS, Chart, Section
+from ritornello.music.sections import SONG_LABELS
+from ritornello.segmentation.chart import Chart, Section
 from ritornello.segmentation.paper.form import patterns
 from ritornello.segmentation.song.codes import encode, triads
 from ritornello.segmentation.song.decoding import letters

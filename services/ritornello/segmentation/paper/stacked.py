@@ -6,12 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
+from ritornello.music.sections import SONG_LABELS
 from ritornello.runtime.errors import Code, RitornelloError
+from ritornello.runtime.numerics import softmax
 from ritornello.segmentation import embeddings
-from ritornello.segmentation.chart import SONG_LABELS, Chart, Chord, Section
+from ritornello.segmentation.chart import Chart, Chord, Section
 from ritornello.segmentation.embeddings import Embedding
 from ritornello.segmentation.networks.serving import Network, open_model, predict
-from ritornello.segmentation.song.decoding import letters, softmax
+from ritornello.segmentation.song.decoding import letters
 
 
 @dataclass

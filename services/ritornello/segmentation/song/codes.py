@@ -8,7 +8,7 @@ import functools
 
 import numpy as np
 
-from ritornello.segmentation.harmony.harte import pitches
+from ritornello.music.harte import pitches
 
 NOTES, SHAPE = 0xFFF, 0xFFFF
 MAJOR, MINOR = 0b000010010001, 0b000010001001

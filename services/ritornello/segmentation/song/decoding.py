@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ritornello.segmentation.chart import SONG_LABELS
+from ritornello.music.sections import SONG_LABELS
+from ritornello.runtime.numerics import sigmoid, softmax, unit
 from ritornello.segmentation.song.timing import Song, nearest
 
 # The columns of the network's output.
@@ -54,7 +55,7 @@ def decode(output: np.ndarray, song: Song) -> list[Span]:
     lengths = np.add.reduceat(bars, edges[:-1])
     chances, materials, roles = (
         np.add.reduceat(evidence * bars[:, None], edges[:-1]) / lengths[:, None]
-        for evidence in (by_step, _unit(output[:, MATERIAL]), _unit(output[:, ROLE]))
+        for evidence in (by_step, unit(output[:, MATERIAL]), unit(output[:, ROLE]))
     )
 
     groups = [slice(first, first + _SECTIONS_AT_ONCE) for first in range(0, len(lengths), _SECTIONS_AT_ONCE)]
@@ -98,7 +99,7 @@ def _labels(chances: np.ndarray, roles: np.ndarray, lengths: np.ndarray) -> np.n
 
     The network is often surer that two sections have the same name than of what it is.
     """
-    pull = _AGREEMENT * (_sigmoid(same(roles @ roles.T)) - 0.5) * lengths / lengths.sum()
+    pull = _AGREEMENT * (sigmoid(same(roles @ roles.T)) - 0.5) * lengths / lengths.sum()
     np.fill_diagonal(pull, 0)
     labels, plausible = chances.argmax(1), np.where(chances > _IMPLAUSIBLE, chances, -np.inf)
     for section in 2 * np.argsort(chances.max(1)).tolist():
@@ -118,19 +119,6 @@ def _materials(vectors: np.ndarray, lengths: np.ndarray) -> list[int]:
         weights[material] += length
         found.append(material)
     return found
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
-
-
-def _sigmoid(scores: np.ndarray) -> np.ndarray:
-    return 1 / (1 + np.exp(-scores))
-
-
-def softmax(scores: np.ndarray) -> np.ndarray:
-    weights = np.exp(scores - scores.max(1, keepdims=True))
-    return weights / weights.sum(1, keepdims=True)
 
 
 def letters(materials: Iterable[Hashable]) -> list[str]:

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ritornello.music.sections import SONG_LABELS
 from ritornello.runtime.calls import checkpoint
-from ritornello.segmentation.chart import SONG_LABELS, Chart, Section
+from ritornello.segmentation.chart import Chart, Section
 from ritornello.segmentation.networks.serving import Network, open_model, predict
 from ritornello.segmentation.song.decoding import Calibration, decode
 from ritornello.segmentation.song.features import features

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ritornello.segmentation.chart import SONG_LABELS, Chart
+from ritornello.music.sections import SONG_LABELS
+from ritornello.segmentation.chart import Chart
 
 AFTER_A_BLANK_LINE, WITHIN_A_PARAGRAPH = 6.0, -2.5
 SHORTEST_PARAGRAPH = 5

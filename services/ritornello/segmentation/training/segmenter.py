@@ -5,16 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ritornello.music.sections import SONG_LABELS
 from ritornello.runtime.errors import RitornelloError
 from ritornello.runtime.models import Manifest, write_manifest
 from ritornello.segmentation import methods
-from ritornello.segmentation.chart import SONG_LABELS
-from ritornello.segmentation.corpus import Piece, in_split
+from ritornello.segmentation.evaluation.corpus import Piece, in_split
+from ritornello.segmentation.evaluation.input_forms import viewed
 from ritornello.segmentation.evaluation.scoring import score
-from ritornello.segmentation.evaluation.views import viewed
-from ritornello.segmentation.training.returns import train_returns
+from ritornello.segmentation.training.paper import train_stacked
 from ritornello.segmentation.training.run import Run
-from ritornello.segmentation.training.stacked import train_stacked
+from ritornello.segmentation.training.song import train_returns
 
 ENOUGH_TO_HOLD_OUT = 50
 

@@ -6,7 +6,7 @@ Any chord has a vector, even one never seen. With no chords, the whole vocabular
 import argparse
 
 from ritornello.cli import connection
-from ritornello.cli.views import embeddings
+from ritornello.cli.tables import embeddings
 from ritornello.v1.segmentation_pb2 import EmbedChordsRequest
 
 

@@ -2,8 +2,9 @@
 
 import argparse
 
-from ritornello.cli import connection, files
-from ritornello.cli.views import embeddings
+from ritornello.cli import connection
+from ritornello.cli.tables import embeddings
+from ritornello.inputs import files
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.v1.alignment_pb2 import EmbedTextRequest
 

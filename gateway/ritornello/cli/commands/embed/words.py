@@ -6,7 +6,7 @@ The vectors were trained on books about music. A word that the books seldom use 
 import argparse
 
 from ritornello.cli import connection, terminal
-from ritornello.cli.views import embeddings
+from ritornello.cli.tables import embeddings
 from ritornello.runtime.errors import RitornelloError
 from ritornello.v1.alignment_pb2 import EmbedTextRequest
 

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from ritornello.alignment.options import FILTERS, METHODS
 from ritornello.cli import connection, terminal
 from ritornello.cli.arguments import Paths
-from ritornello.cli.views.scores import rendered
+from ritornello.cli.tables.scores import rendered
 from ritornello.runtime import messages
 from ritornello.v1.alignment_pb2 import AlignRequest
 

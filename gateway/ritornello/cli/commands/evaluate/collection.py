@@ -26,19 +26,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ritornello.alignment.collection.training import corpus, evaluation
 
-    books, gateway = corpus.Books(options.books), connection.connect(options)
-    works = corpus.read_works(options.works, options.split, books)
+    from ritornello.alignment.evaluation.books import Books, read_works
+    from ritornello.alignment.evaluation.collection import measure
+
+    books, gateway = Books(options.books), connection.connect(options)
+    works = read_works(options.works, options.split, books)
     request = CollectRequest(method=options.method)
     for name, content in books.files.items():
         request.sources.add(name=name, content=content)
     scores = []
     for work in terminal.progress(works, len(works), "Collecting"):
         request.work = work.name
-        collection = gateway.collect(request)
-        if collection.errors:
-            raise messages.error(collection.errors[0])
-        scores.append(evaluation.measure(work, [passage.text for passage in collection.passages], books))
+        found = gateway.collect(request)
+        if found.errors:
+            raise messages.error(found.errors[0])
+        scores.append(measure(work, [passage.text for passage in found.passages], books))
     precision, recall = (round(mean(column), 3) for column in zip(*scores, strict=True))
     print(json.dumps({"works": len(works), "precision": precision, "recall": recall}))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ritornello.cli import chord_training, terminal
 from ritornello.cli.arguments import Paths
-from ritornello.cli.views.scores import rendered
+from ritornello.cli.tables.scores import rendered
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.models import folder_of_models
 
@@ -34,10 +34,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from ritornello.segmentation import classical, methods
-    from ritornello.segmentation.corpus import in_split
+    from ritornello.segmentation.evaluation.corpus import in_split
     from ritornello.segmentation.evaluation.estimates import read_estimates
+    from ritornello.segmentation.evaluation.input_forms import viewed
     from ritornello.segmentation.evaluation.scoring import score
-    from ritornello.segmentation.evaluation.views import viewed
 
     if options.style == "classical" and options.method not in ("", methods.DEFAULT):
         raise RitornelloError("--method is for songs; the classical style has one method", Code.INVALID_OPTION)

@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from ritornello.alignment.evaluation.movements import read_movements
-    from ritornello.alignment.linking.model import KIND, NAME
+    from ritornello.alignment.learnt.model import KIND, NAME
     from ritornello.alignment.methods import Models
     from ritornello.alignment.training.aligner import train
     from ritornello.runtime import settings

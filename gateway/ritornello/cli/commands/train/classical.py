@@ -15,8 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ritornello.segmentation.classical.training import train_classical
-    from ritornello.segmentation.corpus import in_split
+    from ritornello.segmentation.evaluation.corpus import in_split
+    from ritornello.segmentation.training.classical import train_classical
 
     (pieces, _), status = chord_training.read(options.songs)
     taught, held_out = in_split(pieces, "train"), [piece for piece in pieces if piece.split == "val"]

@@ -19,11 +19,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ritornello.alignment.collection.training import corpus, fitting
+    from ritornello.alignment.evaluation.books import PARAGRAPHS, Books, read_works
+    from ritornello.alignment.training import collector
 
-    books = corpus.Books(options.books)
-    works = corpus.read_works(options.works, "train", books)
+    books = Books(options.books)
+    works = read_works(options.works, "train", books)
     labels = ["--paragraphs", options.paragraphs.name] if options.paragraphs else []
     command, data = training.provenance(options, "collector", [options.works, options.books], labels)
     with training.drafting(options, "lda", "collector") as folder:
-        fitting.train(books, works, options.paragraphs or corpus.PARAGRAPHS, folder, command, data)
+        collector.train(books, works, options.paragraphs or PARAGRAPHS, folder, command, data)

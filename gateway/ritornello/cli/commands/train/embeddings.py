@@ -15,9 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from ritornello.runtime.errors import choose
-    from ritornello.segmentation.corpus import in_split
     from ritornello.segmentation.embeddings import EMBEDDINGS, folder_name
-    from ritornello.segmentation.training.vectors import train_embedding
+    from ritornello.segmentation.evaluation.corpus import in_split
+    from ritornello.segmentation.training.chord_embeddings import train_embedding
 
     names = [choose("embedding", options.method, EMBEDDINGS)] if options.method else list(EMBEDDINGS)
 

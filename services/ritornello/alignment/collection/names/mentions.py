@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from ritornello.alignment.collection.names import composers
 from ritornello.alignment.collection.words import STOP_WORDS, sound
+from ritornello.music.keys import ACCIDENTAL, read_key
+from ritornello.music.movements import ORDINALS, number_of
 
 KINDS = {
     "symphony": "symphony sinfonia symphonie sinfonie",
@@ -33,9 +35,6 @@ FORCES = {"pianoforte": "piano", "violoncello": "cello", "strings": "string"} | 
     word: word
     for word in "piano violin viola cello flute oboe clarinet bassoon horn trumpet guitar string".split()  # noqa: SIM905
 }
-ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
-fifteenth""".split()  # noqa: SIM905
-ROMAN = "i ii iii iv v vi vii viii ix x xi xii".split()  # noqa: SIM905
 ATTRIBUTE = re.compile(
     rf"\b(?:(?P<kind>{'|'.join(KIND_OF)})(?![- ](?:orchestra|concerts?|society|hall|form|allegro)\b)"
     rf"(?: (?P<bare>(?-i:[IVX]{{1,4}})(?=[.,:]|$)|\d{{1,3}}(?![-/\d])))?"
@@ -44,7 +43,8 @@ ATTRIBUTE = re.compile(
     r"|(?:no|nr|number)[.,]? ?(?P<number>\d{1,3}|[ivx]{1,4})"
     r"|(?P<series>op|opus|(?-i:K|D)|kv|bwv|hwv|rv|woo|hob)\.? ?(?P<entry>(?:[ivx]+[:/.] ?)?\d{1,4})[a-d]?"
     r"(?:(?:,? ?no\.? ?|/)(?P<part>\d{1,2}))?"
-    r"|(?P<within>in )?(?P<tonic>[a-g])(?P<sign>[- ](?:flat|sharp)|[b♭#♯])?(?:[- ](?P<mode>major|minor))?)(?![\w’'])"
+    r"|(?P<within>in )?(?P<tonic>[a-g])"
+    rf"(?P<sign>{ACCIDENTAL})?(?P<mode>[- ](?:major|minor|maj|min)|(?-i:(?<=in [A-G])m|(?<=[A-G][#b♭♯])m))?)(?![\w’'])"
     r"|#(?P<hashed>\d{1,3})",
     re.I,
 )
@@ -91,6 +91,15 @@ class Mention(NamedTuple):
         """Whether it says which work of its kind, as "the symphony" does not."""
         return bool(self.number or self.key or self.catalogue or self.titled or self.owner)
 
+    @property
+    def tells_which(self) -> bool:
+        """Whether it picks out one work of its kind."""
+        return bool(self.number or self.key or self.catalogue)
+
+    @property
+    def says_anything(self) -> bool:
+        return bool(self.kind or self.forces or self.tells_which)
+
 
 def in_title(text: str) -> Mention:
     """A heading or a query is about one work, in whatever order it states the facts."""
@@ -126,7 +135,7 @@ def claimant(text: str) -> str:
     """Whoever a numbered work is said to be by, as in "Price's Third Symphony" or "Price: Symphony No. 3"."""
     for found in CLAIM.finditer(text):
         mention = next(in_sentence(text[found.end() : found.end() + 60]), None)
-        if mention and mention.kind and mention.start == 0 and any(mention[2:5]):
+        if mention and mention.kind and mention.start == 0 and mention.tells_which:
             return found[1]
     return ""
 
@@ -179,8 +188,7 @@ def _attributes(text: str, *, title: bool) -> Iterator[tuple[re.Match[str], dict
         if number := match["number"] or match["hashed"] or match["bare"] or (counted and match["ordinal"]):
             facts["number"] = _number(number.lower())
         if match["tonic"] and (title or match["tonic"].isupper() or match["mode"]) and _is_key(match):
-            sign = {"f": "b", "b": "b", "♭": "b", "": ""}.get((match["sign"] or "").strip(" -")[:1].lower(), "#")
-            facts["key"] = f"{match['tonic'].upper()}{sign} {(match['mode'] or 'major').lower()}"
+            facts["key"] = str(read_key("".join(filter(None, match.group("tonic", "sign", "mode"))).lower()))
         if facts:
             yield match, facts
 
@@ -191,5 +199,4 @@ def _is_key(match: re.Match[str]) -> bool:
 
 
 def _number(word: str) -> str:
-    spelt = ORDINALS if word in ORDINALS else ROMAN
-    return str(spelt.index(word) + 1) if word in spelt else word.rstrip("stndrh")
+    return str(number_of(word) or word)

@@ -40,7 +40,10 @@ class Work:
     def agreement(self, mention: Mention) -> int:
         """Above 0 if the mention is of this work, below 0 if of another, and 0 if it could be of either."""
         ours = self.facts
-        if any(mine and theirs and mine != theirs for mine, theirs in zip(ours[:2], mention[:2], strict=True)):
+        if any(
+            mine and theirs and mine != theirs
+            for mine, theirs in ((ours.kind, mention.kind), (ours.forces, mention.forces))
+        ):
             return -2
         votes = _vote(ours.catalogue, mention.catalogue) * 2
         if ours.kind and mention.kind:
@@ -115,12 +118,12 @@ def _splits(name: str) -> Iterator[tuple[str, str]]:
             for word in leading
             if word[0].lower() not in STOP_WORDS and not _has_facts(word[0]) and len(word[0]) > 2
         ]
-        numbered = any(mentions.in_title(name)[2:5])
+        numbered = mentions.in_title(name).tells_which
         yield from ((word[0], name[word.end() :]) for word in (names[-1:] if numbered else names[:1]))
 
 
 def _has_facts(text: str) -> bool:
-    return any(mentions.in_title(text)[: len(FACTS)])
+    return mentions.in_title(text).says_anything
 
 
 def _parse(composer: str, rest: str) -> Work:

@@ -1,0 +1,103 @@
+"""What the commands do, for Python programs. Results are the messages of the contract in `ritornello.v1`."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from google.protobuf.message import Message
+
+from ritornello import exports
+from ritornello.gateway import assembly
+from ritornello.inputs import files
+from ritornello.runtime import messages
+from ritornello.runtime.errors import Code, RitornelloError
+from ritornello.runtime.json_form import to_dict
+from ritornello.v1.alignment_pb2 import Alignment, AlignRequest, EmbedTextRequest, ListExpressionsRequest
+from ritornello.v1.collection_pb2 import Collection, CollectRequest
+from ritornello.v1.common_pb2 import Embedding, File
+from ritornello.v1.guide_pb2 import Guide, GuideRequest
+from ritornello.v1.segmentation_pb2 import Chord, EmbedChordsRequest, Segmentation, SegmentBatchRequest, SegmentRequest
+
+__all__ = ["Code", "File", "Ritornello", "RitornelloError", "export", "to_dict"]
+
+Input = str | os.PathLike[str] | File
+"""A path, or a `File(name=..., text=...)` or `File(name=..., content=...)`."""
+Chords = Sequence[str | tuple[float, float, str]]
+BATCH = 64
+
+
+class Ritornello:
+    """Works in this process, or through the gateway at `server`. One object may serve many threads.
+
+    The `options` of each method are the fields of its request in the .proto files.
+    """
+
+    def __init__(
+        self, server: str | None = None, *, api_key: str | None = None, model: str | os.PathLike[str] | None = None
+    ) -> None:
+        self._gateway = assembly.connect(server, api_key, model)
+
+    def segment(self, piece: Input | Chords, **options: Any) -> Segmentation:
+        """The sections of a file, of a list of chords, or of (start, end, chord) rows."""
+        return self._gateway.segment(_segment_request(piece, options))
+
+    def segment_all(self, pieces: Iterable[Input | Chords], **options: Any) -> Iterator[Segmentation | RitornelloError]:
+        """A result or an error for every piece, in order. A collection gives one for each of its pieces."""
+        batch = SegmentBatchRequest()
+        for piece in pieces:
+            try:
+                batch.requests.append(_segment_request(piece, options))
+            except RitornelloError as error:
+                yield from self._flush(batch)
+                yield error
+            if len(batch.requests) == BATCH:
+                yield from self._flush(batch)
+        yield from self._flush(batch)
+
+    def align(self, sources: Iterable[Input], **options: Any) -> Alignment:
+        """The links between descriptions of one movement."""
+        return self._gateway.align(AlignRequest(sources=_files(sources), **options))
+
+    def collect(self, work: str, sources: Iterable[Input], **options: Any) -> Collection:
+        """The passages that describe a work's music, from files and folders."""
+        return self._gateway.collect(CollectRequest(work=work, sources=_files(sources), **options))
+
+    def guide(self, sources: Iterable[Input], chords: Input | None = None, **options: Any) -> Guide:
+        """A listening guide."""
+        chart = None if chords is None else _file(chords)
+        return self._gateway.make_guide(GuideRequest(sources=_files(sources), chords=chart, **options))
+
+    def embed_chords(self, chords: Iterable[str] = (), **options: Any) -> Sequence[Embedding]:
+        return self._gateway.embed_chords(EmbedChordsRequest(chords=chords, **options)).embeddings
+
+    def embed_text(self, texts: Iterable[str], **options: Any) -> Sequence[Embedding]:
+        return self._gateway.embed_text(EmbedTextRequest(texts=texts, **options)).embeddings
+
+    def expressions(self, **options: Any) -> Sequence[str]:
+        return self._gateway.list_expressions(ListExpressionsRequest(**options)).expressions
+
+    def _flush(self, batch: SegmentBatchRequest) -> Iterator[Segmentation | RitornelloError]:
+        results = self._gateway.segment_batch(batch).results if batch.requests else []
+        batch.Clear()
+        return (messages.error(result.error) if result.HasField("error") else result.segmentation for result in results)
+
+
+def export(result: Message, format: str = "json") -> bytes:
+    """A segmentation, an alignment or a guide as a file."""
+    return exports.format_for(type(result), format).write(result)
+
+
+def _file(source: Input) -> File:
+    return source if isinstance(source, File) else files.read(os.fspath(source))
+
+
+def _files(sources: Input | Iterable[Input]) -> Iterator[File]:
+    for source in [sources] if isinstance(sources, str | os.PathLike | File) else sources:
+        yield from [source] if isinstance(source, File) else map(files.read, files.expand_prose([os.fspath(source)]))
+
+
+def _segment_request(piece: Input | Chords, options: dict[str, Any]) -> SegmentRequest:
+    if isinstance(piece, str | os.PathLike | File):
+        return SegmentRequest(file=_file(piece), **options)
+    rows = ((0, 0, row) if isinstance(row, str) else row for row in piece)
+    return SegmentRequest(chords=[Chord(start=start, end=end, label=label) for start, end, label in rows], **options)

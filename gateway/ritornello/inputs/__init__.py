@@ -1,0 +1,1 @@
+"""The files and web pages that a user names. Servers never use this."""

@@ -1,0 +1,1 @@
+"""What a method finds, and its arrangement in rows."""

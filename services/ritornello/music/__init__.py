@@ -1,0 +1,1 @@
+"""One definition of each musical term, for every reader, sentence and correction."""

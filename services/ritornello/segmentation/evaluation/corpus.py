@@ -1,0 +1,121 @@
+"""Annotated pieces to learn from or to score on: JSON rows, saved results and guides, and folders of chord files."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ritornello.music.sections import SONATA_LABELS, TERNARY_LABELS, fold
+from ritornello.runtime.errors import Notice, Place, RitornelloError
+from ritornello.runtime.records import read_records
+from ritornello.segmentation.chart import Chart, Section
+from ritornello.segmentation.evaluation.annotated import WANTED, Skipped, annotated_files, charts_in, no_sections
+from ritornello.segmentation.readers import chart_from_rows
+
+ONLY_CLASSICAL = {*SONATA_LABELS[1:-1], *TERNARY_LABELS, "variation"}
+SAVED = (".jsonl", ".json")
+
+
+class Piece(NamedTuple):
+    name: str
+    chart: Chart
+    sections: list[Section]
+    """Empty when the piece has only chords."""
+    split: str = ""
+
+
+class Corpus(NamedTuple):
+    pieces: list[Piece]
+    skipped: list[Skipped]
+
+
+def read_corpus(paths: Sequence[Path], *, annotated: bool = True) -> Corpus:
+    """Every piece in the files and folders. Unless `annotated`, chords alone will do."""
+    corpus = Corpus([], [])
+    for path in paths:
+        if not path.exists():
+            raise RitornelloError("no such file or folder", place=Place(str(path)))
+        files = sorted(file for file in path.rglob("[!.]*") if file.is_file()) if path.is_dir() else [path]
+        saved = {file: found for file in files if file.suffix.lower() in SAVED and (found := list(_saved(file)))}
+        for file, pieces in saved.items():
+            for number, piece in enumerate(pieces, 1):
+                if piece.sections or not annotated:
+                    corpus.pieces.append(piece)
+                else:
+                    corpus.skipped.append(no_sections(Place(str(file), item=number)))
+        if not annotated:
+            _add_chords(corpus, [file for file in files if file not in saved])
+        elif len(saved) < len(files):
+            _add_annotated(corpus, path, saved)
+    if not corpus.pieces:
+        raise RitornelloError(WANTED if annotated else "no pieces with chords were found", place=Place(str(paths[0])))
+    return corpus
+
+
+def in_split(pieces: Sequence[Piece], split: str) -> list[Piece]:
+    """The pieces of a split, with those that name none."""
+    chosen = [piece for piece in pieces if split in (piece.split, "all") or not piece.split]
+    if not chosen:
+        found = ", ".join(sorted({piece.split for piece in pieces}))
+        raise RitornelloError(f"no piece is in the split {split!r}; these are in {found}")
+    return chosen
+
+
+def repairs(pieces: Iterable[Piece]) -> list[Notice]:
+    """The first warning of each piece that was not read just as it stands."""
+    notices = [(piece.name, piece.chart.warnings[0]) for piece in pieces if piece.chart.warnings]
+    return [notice._replace(place=notice.place._replace(file=name)) for name, notice in notices]
+
+
+def _saved(file: Path) -> list[Piece]:
+    """Each record is a song, a result of `segment`, or a guide with its movements."""
+
+    def pieces(record: dict[str, Any], line: int) -> Iterator[Piece]:
+        songs = [movement.get("segmentation") or {} for movement in record.get("movements", [])] or [record]
+        return (_piece(song, file.stem) for song in songs if "chords" in song)
+
+    wanted = "JSON with `chords` as [start, end, label] and `sections` as [start, end, label, letter]"
+    return read_records(file, pieces, wanted)
+
+
+def _sections(rows: Sequence[Any]) -> list[Section]:
+    """From lists or objects of start, end, label and perhaps letter."""
+    sections = []
+    for row in rows:
+        start, end, label, letter = _fields(row)
+        if not 0 <= end - start < float("inf"):
+            raise ValueError(row)
+        if end > start:
+            sections.append(Section(start, end, label, letter))
+    classical = any(fold(section.label) in ONLY_CLASSICAL for section in sections)
+    return sorted(section._replace(label=fold(section.label, classical=classical)) for section in sections)
+
+
+def _piece(song: dict[str, Any], name: str) -> Piece:
+    chart = chart_from_rows([_fields(row)[:3] for row in song["chords"]], song.get("unit", ""))
+    name = str(song.get("id") or song.get("name") or name)
+    return Piece(name, chart, _sections(song.get("sections", [])), str(song.get("split", "")))
+
+
+def _fields(row: Any) -> tuple[float, float, str, str]:
+    if isinstance(row, dict):
+        row = [row.get("start", 0), row.get("end", 0), row["label"], row.get("letter")]
+    start, end, label, *rest = row
+    return float(start), float(end), label.strip(), str(rest[0] or "") if rest else ""
+
+
+def _add_annotated(corpus: Corpus, path: Path, already_read: Collection[Path]) -> None:
+    found, skipped = annotated_files(path)
+    folder = path if path.is_dir() else path.parent
+    for file, chart, sections in found:
+        if file not in already_read:
+            corpus.pieces.append(Piece(file.relative_to(folder).with_suffix("").as_posix(), chart, sections))
+    corpus.skipped.extend(fault for fault in skipped if Path(fault.place.file) not in already_read)
+
+
+def _add_chords(corpus: Corpus, files: list[Path]) -> None:
+    for file in files:
+        for chart in charts_in(file):
+            if isinstance(chart, Chart):
+                corpus.pieces.append(Piece(file.stem, chart, []))
+            else:
+                corpus.skipped.append(chart)

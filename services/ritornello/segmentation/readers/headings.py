@@ -1,0 +1,86 @@
+"""The sections that a chart's own headings mark."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import pairwise
+from string import ascii_uppercase
+
+from ritornello.music.harte import NO_CHORD
+from ritornello.music.sections import fold, fold_classical, fold_label, letter_of
+from ritornello.segmentation.chart import Chart, Chord, Heading, Section
+
+SILENT = ("", "silence", "end")
+"""What annotators write for the time outside the music."""
+LONGEST_LINE = 16
+"""In chords."""
+
+
+def heading_for(section: Section) -> str:
+    """A name that keeps both the letter and the label."""
+    return f"{section.letter}, {section.label}" if section.letter else section.label
+
+
+def sections_from_headings(chart: Chart) -> list[Section]:
+    """Sections that cover the chart, or none if it has no headings. A stanza with an empty heading is a verse."""
+    start, end = chart.chords[0].start, chart.chords[-1].end
+    names = {max(at, start): name for at, name in sorted(chart.headings, key=lambda heading: heading.start) if at < end}
+    headings = [Heading(*heading) for heading in names.items()]
+    if not headings:
+        return []
+    if _has_intro(chart, headings[0]):
+        headings.insert(0, Heading(start, "Intro"))
+    edges = [start, *(heading.start for heading in headings[1:]), end]
+    return name_sections([(*span, name) for span, (_, name) in zip(pairwise(edges), headings, strict=True)])
+
+
+def name_sections(spans: Sequence[tuple[float, float, str]]) -> list[Section]:
+    """Sections with folded labels. A letter is the one that a name states, or else is shared by like names."""
+    names = dict.fromkeys(name for _, _, name in spans)
+    classical = any(fold_classical(name) in ("exposition", "development", "recapitulation", "return") for name in names)
+    stated = {name: letter_of(name) for name in names}
+    spare = [letter for letter in ascii_uppercase if letter not in stated.values()]
+    letters: dict[str, str] = {}
+    named = {}
+    for name in names:
+        label = fold(name, classical=True) if classical else fold_label(name or "verse")
+        material = {
+            "other": name.lower().rstrip(" 0123456789") or name,
+            "recapitulation": "exposition",
+            "return": "opening",
+        }
+        kind = material.get(label, label)
+        if not stated[name] and kind not in letters:
+            letters[kind] = spare[len(letters)] if len(letters) < len(spare) else f"Z{len(letters)}"
+        named[name] = (label, stated[name] or letters[kind])
+    return [Section(start, end, *named[name], confidence=1.0) for start, end, name in spans]
+
+
+def opening_line(chart: Chart, start: float) -> int:
+    """The line that a heading belongs above, for a section that may start in the middle of one."""
+    return _opening(chart, start).line
+
+
+def own_heading(chart: Chart, start: float) -> str:
+    """The heading that the file already has on the opening line of a section."""
+    for opening in (start, _opening(chart, start).start):
+        at = bisect_left(chart.headings, opening, key=lambda heading: heading.start)
+        if at < len(chart.headings) and chart.headings[at].start == opening:
+            return chart.headings[at].name
+    return ""
+
+
+def _opening(chart: Chart, start: float) -> Chord:
+    """The first chord of a line nearby, or else the chord at `start`."""
+    chords = chart.chords
+    at = min(bisect_left(chords, start, key=lambda chord: chord.start), len(chords) - 1)
+    outwards = (at + side * distance for distance in range(LONGEST_LINE) for side in (-1, 1))
+    nearby = (index for index in outwards if 0 <= index < len(chords))
+    firsts = (first for first in nearby if first == 0 or chords[first - 1].line != chords[first].line)
+    return chords[next(firsts, at) if chords[at].line and chart.format != "ireal" else at]
+
+
+def _has_intro(chart: Chart, first: Heading) -> bool:
+    """Whether music comes before the first heading, other than a pickup."""
+    sounds = any(chord.label != NO_CHORD for chord in chart.chords if chord.start < first.start)
+    pickup = len(chart.bars) > 1 and chart.bars[0].number == 0 and first.start <= chart.bars[1].start
+    return sounds and not pickup and fold_label(first.name) != "intro"

@@ -1,0 +1,93 @@
+"""Charts that people type: ChordPro, chords over lyrics, bar charts and lists, alone or mixed."""
+
+import re
+from bisect import bisect
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
+
+from ritornello.runtime import limits
+from ritornello.runtime.calls import checked
+from ritornello.runtime.errors import RitornelloError
+from ritornello.segmentation.chart import Chart
+from ritornello.segmentation.readers.sheets.arrangement import arrange
+from ritornello.segmentation.readers.sheets.chordpro import DIRECTIVE, ChordProReader
+from ritornello.segmentation.readers.sheets.habits import observe
+from ritornello.segmentation.readers.sheets.numbers import in_letters
+from ritornello.segmentation.readers.sheets.playing import play
+from ritornello.segmentation.readers.sheets.song import Song
+from ritornello.segmentation.readers.sheets.typed import TypedReader
+from ritornello.segmentation.readers.timeline import Row, assemble, each_piece, no_chords
+
+MARKUP = r"\[/?(?:ch|tab)\]|</?(?:[biu]|pre|span)(?: [^<>\n]{0,200})?>"
+NEW_SONG = r"(?i)\s*\{\s*(?:ns|new_song)\b"
+TITLE = r"(?i)\s*(?:\{\s*(?:t|title)[:\s]|title:)"
+WORDS_FOR_A_CHORD = 100
+"""Text with more words than this for each chord is prose."""
+
+
+def read(text: str, format: str = "") -> list[Chart | RitornelloError]:
+    """`format` is that of the file, where the text was taken out of one."""
+    limits.CHART_CHARACTERS.check(len(text))
+    lines = re.sub(MARKUP, "", text).split("\n")
+    chordpro = any(re.match(DIRECTIVE, line[:200]) for line in lines if "{" in line)
+    starts = _song_starts(lines)
+    spans = zip(starts, [*starts[1:], len(lines)], strict=True)
+    return each_piece([partial(_read_song, lines[start:stop], start + 1, chordpro, format) for start, stop in spans])
+
+
+def _song_starts(lines: list[str]) -> list[int]:
+    """A song starts at {new_song}, or at a second title."""
+    starts, titled, filled = [0], False, False
+    for at, line in enumerate(lines):
+        title = bool(re.match(TITLE, line))
+        if filled and (re.match(NEW_SONG, line) or (title and titled)):
+            starts.append(at)
+            titled = filled = False
+        titled |= title
+        filled |= line.lstrip()[:1] not in "{#" and not title
+    return starts if filled or len(starts) == 1 else starts[:-1]
+
+
+def _read_song(lines: Sequence[str], first: int, chordpro: bool, format: str) -> Chart:
+    lines = in_letters(lines, first)
+    habits = observe(lines)
+    reader = (ChordProReader if chordpro else TypedReader)(habits)
+    for at, line in enumerate(checked(lines, 16)):
+        if not (habits.double_spaced and not line.strip() and lines[at - 1].strip()):
+            reader.take(first + at, line)
+    song = reader.finish()
+    _refuse_prose(song)
+    performance = play(arrange(song))
+    sung = any(line.words and line.measures for stanza in song.stanzas for line in stanza.lines)
+    layout = "bar-chart" if performance.bars else "chords-over-lyrics" if sung else "list"
+    chart = assemble(
+        performance.rows,
+        "quarters" if performance.bars else "positions",
+        song.warnings,
+        format=format or ("chordpro" if chordpro or habits.brackets == "[]" else layout),
+        title=song.title[:200],
+        # Beside a capo, some charts state the key that sounds and some that of the shapes. The chords can tell.
+        key="" if song.capo else song.key,
+        capo=song.capo,
+        bars=performance.bars,
+        headings=performance.headings,
+        lyrics=performance.lyrics,
+        paragraphs=_paragraphs(performance.rows, lines, first) if sung and not habits.double_spaced else (),
+    )
+    return song.shifts.applied(chart)
+
+
+def _paragraphs(rows: list[Row], lines: Sequence[str], first: int) -> tuple[float, ...]:
+    """From blank lines alone, and not from stanzas, so that a chart's headings make no difference."""
+    blanks = [number for number, line in enumerate(lines, first) if not line.strip()]
+    return tuple(after[0] for row, after in pairwise(rows) if bisect(blanks, row[3]) != bisect(blanks, after[3]))
+
+
+def _refuse_prose(song: Song) -> None:
+    chords = [typed for measure in song.written for typed in measure.slots if typed]
+    words = sum(len(words.split()) for stanza in song.stanzas for words in stanza.words)
+    if not chords:
+        raise no_chords()
+    if words > len(chords) * (WORDS_FOR_A_CHORD if len(set(chords)) > 1 else WORDS_FOR_A_CHORD / 10):
+        raise no_chords("no chords found, or too few for so much text")

@@ -1,0 +1,140 @@
+"""A chart as it is written: stanzas of lines, each with its bars and its words."""
+
+import re
+from dataclasses import dataclass, field
+
+from ritornello.music.keys import ACCIDENTAL, read_key
+from ritornello.music.movements import number_of
+from ritornello.runtime import limits
+from ritornello.runtime.errors import Notice, Place
+from ritornello.segmentation.readers.notation.repeats import Signs
+from ritornello.segmentation.readers.sheets.cues import Cue
+from ritornello.segmentation.readers.sheets.transposing import Shifts
+
+KEY = r"(?i)\bkey(?: of|\s*[:=,;\t-]|(?= (?-i:[A-G])))(.{1,20})"
+KEY_NAME = rf"\W*([A-H](?:{ACCIDENTAL})?(?:[ -]?(?i:m[ai][a-z]*|moll|dur|dorian)|m)?)(?!\w)"
+RECALLED = "^"
+"""Stands for the chord in the same place of an earlier stanza."""
+
+
+def opening_key(text: str) -> str:
+    """The key that the text starts with, or nothing."""
+    return str(read_key(named[1]) or "") if (named := re.match(KEY_NAME, text)) else ""
+
+
+@dataclass(slots=True)
+class Measure(Signs):
+    """A bar, or a chord that stands in none."""
+
+    slots: list[str] = field(default_factory=list)
+    """Equal parts of the bar. An empty one prolongs the chord before it."""
+    line: int = 0
+    number: int = 0
+    barred: bool = False
+    quarters: float = 0
+    """Its length, where a time signature has been stated."""
+
+
+@dataclass
+class Line:
+    number: int
+    measures: list[Measure] = field(default_factory=list)
+    words: str = ""
+
+
+@dataclass
+class Stanza:
+    cue: Cue
+    number: int
+    """The line that it starts on."""
+    gap: int = 0
+    """The blank lines above it."""
+    fenced: bool = False
+    """ChordPro marks its start and its end."""
+    lines: list[Line] = field(default_factory=list)
+
+    @property
+    def measures(self) -> list[Measure]:
+        return [measure for line in self.lines for measure in line.measures]
+
+    @property
+    def words(self) -> list[str]:
+        return [line.words for line in self.lines if line.words]
+
+    @property
+    def size(self) -> int:
+        """What it counts for against the limits each time that it is sung."""
+        return sum(len(line.measures) or 1 for line in self.lines)
+
+    @property
+    def has_chords(self) -> bool:
+        return any(line.measures for line in self.lines)
+
+
+@dataclass
+class Song:
+    title: str = ""
+    key: str = ""
+    capo: int = 0
+    quarters: float = 0
+    order: list[Cue] = field(default_factory=list)
+    order_line: int = 0
+    stanzas: list[Stanza] = field(default_factory=list)
+    written: list[Measure] = field(default_factory=list)
+    """Each measure once, in the order of the page."""
+    warnings: list[Notice] = field(default_factory=list)
+    shifts: Shifts = field(default_factory=Shifts)
+    current: Stanza | None = None
+    fenced: bool = False
+    gap: int = 0
+    played: int = 0
+
+    def begin(self, cue: Cue, number: int) -> Stanza:
+        limits.BARS.check(len(self.stanzas))
+        if self.current and self.current.fenced and not cue.again:
+            self.current.cue = self.current.cue if self.current.lines else cue
+            return self.current
+        stanza = Stanza(cue, number, self.gap, self.fenced)
+        self.stanzas.append(stanza)
+        self.current, self.gap = None if cue.again else stanza, 0
+        return stanza
+
+    def blank(self) -> None:
+        if not self.fenced:
+            self.current = None
+            self.gap += 1
+
+    def end(self) -> None:
+        self.current, self.fenced = None, False
+
+    def add(self, line: Line) -> None:
+        self.played += len(line.measures)
+        limits.CHORDS.check(self.played)
+        (self.current or self.begin(Cue(""), line.number)).lines.append(line)
+
+    def awaiting_words(self) -> Line | None:
+        """The line of chords just above, if it has no words yet."""
+        last = self.current.lines[-1] if self.current and self.current.lines else None
+        return last if last and not last.words else None
+
+    def repeat(self, measures: list[Measure], times: int) -> list[Measure]:
+        limits.CHORDS.check(self.played + len(measures) * times)
+        return measures * times
+
+    def warn(self, code: str, message: str, line: int) -> None:
+        self.warnings.append(Notice(code, message, Place(line=line)))
+
+    def set_key(self, text: str) -> None:
+        self.key = self.key or opening_key(text)
+
+    def set_capo(self, text: str) -> None:
+        if re.match(r"(?i)\W*(?:no|none|optional)\b", text):
+            return
+        for word in re.findall(r"\d{1,3}|[a-z]+", text.lower())[:5]:
+            if number_of(word) or word.isdecimal():
+                self.capo = self.capo or number_of(word) % 12
+                return
+
+    def set_metre(self, text: str) -> None:
+        if metre := re.search(r"(?<![\d/])([1-9]\d?)/(2|4|8|16)(?![\d/])", text):
+            self.quarters = 4 * int(metre[1]) / int(metre[2])
