@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ritornello.alignment.embeddings.vectors import WordVectors
-from ritornello.alignment.readers import read_sentences
+from ritornello.alignment.readers import read_source
 
 Rows = list[list[Any]]
 """Of start, end and Harte label."""
@@ -37,7 +37,9 @@ class Inputs:
         """Distinct sentences: those of the movements, then others from the books."""
         own = [sentence for movement in self.movements for source in movement for sentence in source]
         parts = (book.read_bytes()[20_000:220_000].decode(errors="ignore").encode() for book in self.books[:12])
-        more = [sentence.text for part in parts for sentence in read_sentences("", part) if len(sentence.text) > 60]
+        more = [
+            sentence.text for part in parts for sentence in read_source("", part).sentences if len(sentence.text) > 60
+        ]
         return list(dict.fromkeys(own + more))
 
     @cached_property

@@ -148,12 +148,12 @@ def sheet(content):
 
 
 def prose(data):
-    from ritornello.alignment.readers import read_sentences
-    from ritornello.alignment.text.movement_cues import number_movements
+    from ritornello.alignment.movements.names import number_movements
+    from ritornello.alignment.readers import read_source
     from ritornello.alignment.text.reading import read
 
     content = zipped("word/document.xml", data) if data.startswith(b"<w:document") else data
-    sentences = read_sentences("", content, sentence_per_line=one_in(16, data))
+    sentences = read_source("", content, sentence_per_line=one_in(16, data)).sentences
     assert sentences and all(sentence.text.strip().encode() for sentence in sentences)
     assert len(number_movements(sentences)) == len(sentences)
     for sentence in sentences:

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ritornello.alignment.learnt import lattice, rounds, tiles
-from ritornello.alignment.learnt.signals import Signals
+from ritornello.alignment.learnt import lattice, tiles
+from ritornello.alignment.learnt.heads import rounds
+from ritornello.alignment.learnt.heads.signals import Signals
 from ritornello.alignment.results import parts, rows
 from ritornello.alignment.results.findings import Findings, Link, Ref
 from ritornello.alignment.training.fitting import Lesson, Recipe, fit_rows, round_slope
@@ -102,3 +103,10 @@ def test_a_sure_link_moves_a_sentence_unless_it_leans_on_the_one_before(rooted, 
     stages = [np.tile([0, 1.0, 0, 0, 0, 0], (3, 1))] * 2
     links = [Link(Ref(0, ours), Ref(1, theirs), 0.9) for ours, theirs in ((1, 0), (2, 1), (0, 2))]
     assert Ref(1, 2) in rows.arrange(Findings(links, stages, False, rooted))[row].sentences
+
+
+def test_a_head_of_several_members_learns_classes():
+    rng = np.random.default_rng(0)
+    inputs = rng.normal(size=(400, 3))
+    head = fit_rows(inputs, inputs.argmax(axis=1), 3, Recipe(decay=1e-3, members=2, steps=100), rng, None)
+    assert softmax(head(inputs))[range(400), inputs.argmax(axis=1)].mean() > 0.8

@@ -3,9 +3,9 @@
 import pytest
 from fuzz_targets import check_segments
 
-from ritornello.alignment.readers import read_sentences
+from ritornello.alignment.movements.names import number_movements
+from ritornello.alignment.readers import read_source
 from ritornello.alignment.readers.sentences import split
-from ritornello.alignment.text.movement_cues import number_movements
 from ritornello.exports.headed_chart import with_headings
 from ritornello.runtime.errors import RitornelloError
 from ritornello.segmentation.readers import read_charts
@@ -88,4 +88,4 @@ def test_any_space_before_a_full_stop(space):
 
 @pytest.mark.parametrize("text", ["The ſecond movement is slow.", "The FİRST movement.", "It is in ſix movements."])
 def test_letters_that_match_ascii_only_when_case_is_ignored(text):
-    assert number_movements(read_sentences("", text.encode())) == [0]
+    assert number_movements(read_source("", text.encode()).sentences) == [0]

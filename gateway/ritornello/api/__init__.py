@@ -12,7 +12,14 @@ from ritornello.inputs import files
 from ritornello.runtime import messages
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.json_form import to_dict
-from ritornello.v1.alignment_pb2 import Alignment, AlignRequest, EmbedTextRequest, ListExpressionsRequest
+from ritornello.v1.alignment_pb2 import (
+    Alignment,
+    AlignRequest,
+    EmbedTextRequest,
+    ListExpressionsRequest,
+    ListMethodsRequest,
+    Method,
+)
 from ritornello.v1.collection_pb2 import Collection, CollectRequest
 from ritornello.v1.common_pb2 import Embedding, File
 from ritornello.v1.guide_pb2 import Guide, GuideRequest
@@ -62,10 +69,12 @@ class Ritornello:
         """The passages that describe a work's music, from files and folders."""
         return self._gateway.collect(CollectRequest(work=work, sources=_files(sources), **options))
 
-    def guide(self, sources: Iterable[Input], chords: Input | None = None, **options: Any) -> Guide:
+    def guide(
+        self, sources: Iterable[Input], chords: Input | None = None, recording: Input | None = None, **options: Any
+    ) -> Guide:
         """A listening guide."""
-        chart = None if chords is None else _file(chords)
-        return self._gateway.make_guide(GuideRequest(sources=_files(sources), chords=chart, **options))
+        chart, sound = (None if each is None else _file(each) for each in (chords, recording))
+        return self._gateway.make_guide(GuideRequest(sources=_files(sources), chords=chart, recording=sound, **options))
 
     def embed_chords(self, chords: Iterable[str] = (), **options: Any) -> Sequence[Embedding]:
         return self._gateway.embed_chords(EmbedChordsRequest(chords=chords, **options)).embeddings
@@ -75,6 +84,10 @@ class Ritornello:
 
     def expressions(self, **options: Any) -> Sequence[str]:
         return self._gateway.list_expressions(ListExpressionsRequest(**options)).expressions
+
+    def methods(self) -> Sequence[Method]:
+        """The methods of alignment that can be used, the default first."""
+        return self._gateway.list_methods(ListMethodsRequest()).methods
 
     def _flush(self, batch: SegmentBatchRequest) -> Iterator[Segmentation | RitornelloError]:
         results = self._gateway.segment_batch(batch).results if batch.requests else []
@@ -97,6 +110,8 @@ def _files(sources: Input | Iterable[Input]) -> Iterator[File]:
 
 
 def _segment_request(piece: Input | Chords, options: dict[str, Any]) -> SegmentRequest:
+    if options.get("recording") is not None:
+        options = options | {"recording": _file(options["recording"])}
     if isinstance(piece, str | os.PathLike | File):
         return SegmentRequest(file=_file(piece), **options)
     rows = ((0, 0, row) if isinstance(row, str) else row for row in piece)

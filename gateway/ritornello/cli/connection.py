@@ -2,8 +2,10 @@
 
 import argparse
 
+from ritornello.cli import terminal
 from ritornello.gateway import assembly
 from ritornello.gateway.clients import GatewayClient
+from ritornello.runtime import calls
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -14,4 +16,5 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def connect(options: argparse.Namespace) -> GatewayClient:
+    calls.current.set(calls.Call(progress=terminal.show_progress))
     return assembly.connect(options.server, options.api_key, options.model, at_terminal=True)

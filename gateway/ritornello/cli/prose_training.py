@@ -17,6 +17,10 @@ def add_options(parser: argparse.ArgumentParser, inputs: str, *, seeded: bool = 
     training.add_options(parser, seeded=seeded)
 
 
+def add_books(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--books", type=Path, metavar="FOLDER", help="the books that labelled works point into")
+
+
 def begin(options: argparse.Namespace, name: str, kind: str, more: Sequence[object] = ()) -> Manifest:
     return Manifest(kind, *training.provenance(options, name, options.inputs, more))
 

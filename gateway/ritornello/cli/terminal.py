@@ -26,6 +26,13 @@ def report(fault: RitornelloError | Problem) -> int:
     return 0 if warning else error.code.value.exit
 
 
+def show_progress(work: str, done: int, total: int) -> None:
+    """Of one long call, on a line that the next message replaces."""
+    if sys.stderr.isatty():
+        share = f" ({done + 1} of {total})" if total > 1 else ""
+        print(f"\r\x1b[K{work}{share}…\r" if work else "\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
 def progress(items: Iterable[T], total: int | None = None, description: str = "") -> Iterable[T]:
     """With a bar, if someone is watching and it takes more than a moment."""
     if not sys.stderr.isatty() or total == 1:

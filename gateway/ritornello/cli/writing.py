@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from ritornello.cli.terminal import printable
+from ritornello.cli.terminal import printable, show_progress
 from ritornello.runtime.errors import Code, Place, RitornelloError
 
 STANDARD_OUTPUT = "-"
@@ -94,6 +94,7 @@ class Writer:
 
 def show(data: bytes) -> None:
     if sys.stdout.isatty():
+        show_progress("", 0, 0)
         data = printable(data.decode(errors="replace").replace("\r\n", "\n")).encode()
     sys.stdout.flush()
     sys.stdout.buffer.write(data)

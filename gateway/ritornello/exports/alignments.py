@@ -10,7 +10,19 @@ from ritornello.exports.spreadsheet import to_csv
 from ritornello.runtime import partial
 from ritornello.v1.alignment_pb2 import Alignment, Row
 
-COLUMNS = ["row", "movement", "part", "source", "sentence", "line", "page", "text", "confidence", "linked to"]
+COLUMNS = [
+    "row",
+    "movement",
+    "part",
+    "source",
+    "sentence",
+    "line",
+    "page",
+    "text",
+    "confidence",
+    "linked to",
+    "finer part",
+]
 
 
 def csv(alignment: Alignment) -> bytes:
@@ -28,7 +40,18 @@ def csv(alignment: Alignment) -> bytes:
         place = [alignment.sources[source].name, number + 1, sentence.line or "", sentence.page or ""]
         confidence = round(max(chance for _, chance in linked), 3) if linked else ""
         others = "; ".join(other for other, _ in linked)
-        table.append([row, sentence.movement or "", sentence.part, *place, sentence.text, confidence, others])
+        table.append(
+            [
+                row,
+                sentence.movement or "",
+                sentence.part,
+                *place,
+                sentence.text,
+                confidence,
+                others,
+                sentence.finer_part,
+            ]
+        )
     return to_csv(table, partial.notice(alignment))
 
 
@@ -40,13 +63,19 @@ def markdown(alignment: Alignment) -> bytes:
     for movement, rows in groupby(alignment.rows, lambda row: row.movement):
         lines += [f"## Movement {movement}", ""] if movement else []
         lines += [_cells(["Part", *(names[source] for source in read)]), _cells(["---"] * (len(read) + 1))]
-        lines += [_cells([escape(row.part), *(_said(alignment, row, source) for source in read)]) for row in rows]
+        lines += [_cells([escape(part_of(row)), *(_said(alignment, row, source) for source in read)]) for row in rows]
         lines.append("")
     for source, asides in groupby(_asides(alignment), lambda aside: aside[0]):
         lines += [f"## Asides in {names[source]}", ""]
         lines += [f"- {escape(alignment.sources[source].sentences[number].text)}" for _, number in asides]
         lines.append("")
     return "\n".join(lines).encode()
+
+
+def part_of(row: Row) -> str:
+    """A rondo's refrains and episodes, and a set's variations, go by those names alone."""
+    alone = row.form in ("rondo", "variations") or not row.finer_part
+    return (row.finer_part or row.part) if alone else f"{row.part}, {row.finer_part}"
 
 
 def _asides(alignment: Alignment) -> Iterator[tuple[int, int]]:

@@ -26,8 +26,15 @@ COLOURS |= {
     "opening": COLOURS["verse"],
     "middle": COLOURS["chorus"],
     "return": COLOURS["bridge"],
+    "variation": COLOURS["interlude"],
 }
 
 
-def section_colour(label: str) -> str:
+LETTERED = [COLOURS[label] for label in ("verse", "chorus", "bridge", "prechorus", "interlude", "refrain")]
+
+
+def section_colour(label: str, letter: str = "") -> str:
+    """A section that has only a letter is coloured by that."""
+    if label == "other" and letter:
+        return LETTERED[(ord(letter[0]) - ord("A")) % len(LETTERED)]
     return COLOURS.get(label, COLOURS["other"])

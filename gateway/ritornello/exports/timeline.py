@@ -9,11 +9,13 @@ from PIL import Image, ImageOps
 
 from ritornello.exports.colours import INK, section_colour
 from ritornello.exports.drawing import Box, Picture, Raster, Shape, Text, text_width
+from ritornello.music.sections import form_name
 from ritornello.runtime.partial import notice
 from ritornello.v1.segmentation_pb2 import Segmentation
 
 WIDTH, LEFT, SPAN = 1000, 56, 912
-BAND_TOP, BAND_HEIGHT, ROOT_HEIGHT = 84, 56, 12
+BAND_TOP, BAND_HEIGHT, THEME_HEIGHT, ROOT_HEIGHT = 84, 56, 20, 12
+SHORT_NAMES = {"first theme": "1st", "transition": "tr.", "second theme": "2nd", "closing": "cl."}
 FAINT, PALE, MINOR, DEEP = "#6b7280", "#f1f2f5", "#8a9cc4", "#23407a"
 MATRIX_CELLS = 456
 CONTEXT_CHORDS = 6
@@ -23,12 +25,13 @@ CONTEXT_CHORDS = 6
 def lay_out(result: Segmentation, matrix: bool) -> Picture:
     title = result.title or result.name or "Sections"
     roots = _roots(result)
-    roots_top = BAND_TOP + BAND_HEIGHT + 10
+    roots_top = BAND_TOP + BAND_HEIGHT + 10 + (THEME_HEIGHT + 4) * bool(result.themes)
     axis_top = roots_top + ROOT_HEIGHT * len(roots) + 4
     shapes: list[Shape] = [
         Text(LEFT, 34, _fitted(title, 22, SPAN), 22, INK),
         Text(LEFT, 60, _summary(result), 13, FAINT),
         *_band(result),
+        *_themes(result),
         *_root_rows(result, roots, roots_top),
         *_axis(result, axis_top),
     ]
@@ -72,6 +75,7 @@ def _summary(result: Segmentation) -> str:
     end = result.chords[-1].end
     length = {"seconds": _clock(end), "positions": f"{len(result.chords):,} chords"}
     facts = [
+        result.form and form_name(result.form),
         result.key,
         f"capo {result.capo}" if result.capo else "",
         f"{len(result.bars):,} bars" if result.bars else length.get(result.unit, f"{end:g} {result.unit}"),
@@ -83,14 +87,32 @@ def _summary(result: Segmentation) -> str:
 def _band(result: Segmentation) -> Iterator[Shape]:
     for section in result.sections:
         left, right = _x(result, section.start), _x(result, section.end)
-        width, middle = right - left, (left + right) / 2
-        gap, tip = min(1, width / 8), f"{section.label} {section.letter}"
-        yield Box(left + gap, BAND_TOP, width - 2 * gap, BAND_HEIGHT, section_colour(section.label), 4 * gap, tip)
-        size = next((size for size in (13, 11, 9) if text_width(section.label, size) < width - 4), 0)
+        width, middle, name = right - left, (left + right) / 2, section.name or section.label.replace("other", "")
+        gap, tip = min(1, width / 8), f"{name} {section.letter}".strip()
+        yield Box(
+            left + gap,
+            BAND_TOP,
+            width - 2 * gap,
+            BAND_HEIGHT,
+            section_colour(section.label, section.letter),
+            4 * gap,
+            tip,
+        )
+        size = next((size for size in (13, 11, 9) if name and text_width(name, size) < width - 4), 0)
         if text_width(section.letter, 16) < width - 2:
             yield Text(middle, BAND_TOP + (19 if size else BAND_HEIGHT / 2), section.letter, 16, INK, "middle")
         if size:
-            yield Text(middle, BAND_TOP + 39, section.label, size, INK, "middle")
+            yield Text(middle, BAND_TOP + 39, name, size, INK, "middle")
+
+
+def _themes(result: Segmentation) -> Iterator[Shape]:
+    top = BAND_TOP + BAND_HEIGHT + 4
+    for theme in result.themes:
+        left, right = _x(result, theme.start), _x(result, theme.end)
+        yield Box(left + 0.5, top, max(right - left - 1, 0), THEME_HEIGHT, PALE, 3, theme.label)
+        names = (theme.label, SHORT_NAMES.get(theme.label, ""))
+        if name := next((name for name in names if text_width(name, 11) < right - left - 3), ""):
+            yield Text((left + right) / 2, top + THEME_HEIGHT / 2, name, 11, INK, "middle")
 
 
 def _roots(result: Segmentation) -> dict[int, str]:
@@ -117,7 +139,7 @@ def _root_rows(result: Segmentation, roots: dict[int, str], top: int) -> Iterato
 
 
 def _axis(result: Segmentation, top: int) -> Iterator[Shape]:
-    if result.bars:
+    if in_bars := bool(result.bars) and result.unit != "seconds":
         ticks = [(bar.start, str(bar.number)) for bar in result.bars[:: _step(len(result.bars), (1, 2, 4, 8))]]
     else:
         start, end = result.chords[0].start, result.chords[-1].end
@@ -128,12 +150,12 @@ def _axis(result: Segmentation, top: int) -> Iterator[Shape]:
     for time, name in ticks:
         yield Box(_x(result, time) - 0.5, top, 1, 5, FAINT)
         yield Text(_x(result, time), top + 15, name, 11, FAINT, "middle")
-    if result.bars:
+    if in_bars:
         yield Text(LEFT - 14, top + 15, "bar", 11, FAINT, "end")
 
 
 def _legend(result: Segmentation, y: int) -> Iterator[Shape]:
-    labels = dict.fromkeys(section.label for section in result.sections)
+    labels = dict.fromkeys(section.label for section in result.sections if section.label != "other")
     entries = [(label, section_colour(label)) for label in labels] + [
         ("minor or diminished chord", MINOR),
         ("other chord", DEEP),
@@ -153,8 +175,8 @@ def _matrix(result: Segmentation, top: int) -> Iterator[Shape]:
     yield Raster(LEFT, top, SPAN, ImageOps.colorize(shades, "#fafbfd", DEEP, mid="#a9bde3"))
     for section in result.sections:
         start, end = _x(result, section.start) - LEFT, _x(result, section.end) - LEFT
-        yield Box(LEFT - 14, top + start, 10, end - start, section_colour(section.label))
-        yield Box(LEFT + start, top - 12, end - start, 8, section_colour(section.label))
+        yield Box(LEFT - 14, top + start, 10, end - start, section_colour(section.label, section.letter))
+        yield Box(LEFT + start, top - 12, end - start, 8, section_colour(section.label, section.letter))
         if end - start > 14:
             yield Text(LEFT - 20, top + (start + end) / 2, section.letter, 12, INK, "end")
             yield Box(LEFT + start - 0.25, top - 12, 0.5, SPAN + 12, FAINT)

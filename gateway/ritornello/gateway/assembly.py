@@ -41,9 +41,7 @@ def alignment(settings: Settings, *, on_disk: bool = False) -> AlignmentClient:
         return _service("AlignmentService", settings.alignment_address, settings)
     from ritornello.alignment.service import AlignmentService
 
-    return AlignmentService(
-        open_cache(settings, ALIGNMENT_CACHE_MB, on_disk=on_disk), settings.models, settings.encoder
-    )
+    return AlignmentService(open_cache(settings, ALIGNMENT_CACHE_MB, on_disk=on_disk), settings)
 
 
 def remote_gateway(settings: Settings) -> GatewayClient:

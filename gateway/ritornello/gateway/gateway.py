@@ -45,6 +45,9 @@ class Gateway:
     def list_expressions(self, request: alignment_pb2.ListExpressionsRequest) -> alignment_pb2.Expressions:
         return self.alignment().list_expressions(request)
 
+    def list_methods(self, request: alignment_pb2.ListMethodsRequest) -> alignment_pb2.Methods:
+        return self.alignment().list_methods(request)
+
     def make_guide(self, request: guide_pb2.GuideRequest) -> guide_pb2.Guide:
         from ritornello.guide import make_guide
 

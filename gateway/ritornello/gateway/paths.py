@@ -15,6 +15,7 @@ PATHS = {
     "embed_chords": "/v1/embed/chords",
     "embed_text": "/v1/embed/text",
     "list_expressions": "/v1/expressions",
+    "list_methods": "/v1/methods",
 }
 PROTOBUF = "application/x-protobuf"
 PROBLEM = "application/problem+json"

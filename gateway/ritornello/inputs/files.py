@@ -9,6 +9,7 @@ from pathlib import Path
 from ritornello.exports.signatures import is_own_output
 from ritornello.runtime import limits
 from ritornello.runtime.errors import Code, Place, RitornelloError
+from ritornello.runtime.sound import SNIFFED, is_recording
 from ritornello.v1.common_pb2 import File
 
 STDIN = "-"
@@ -42,9 +43,10 @@ def read(path: str | Path) -> File:
     try:
         with open(0 if path == STDIN else path, "rb", closefd=path != STDIN) as stream:
             size = os.fstat(stream.fileno()).st_size
-            limits.FILE_BYTES.check(size)
-            content = stream.read(size or limits.FILE_BYTES.most + 1)  # A pipe has no size.
-            limits.FILE_BYTES.check(len(content))
+            limit = limits.RECORDING_BYTES if is_recording(start := stream.read(SNIFFED)) else limits.FILE_BYTES
+            limit.check(size)
+            content = start + stream.read(size or limit.most + 1)  # A pipe has no size.
+            limit.check(len(content))
     except RitornelloError as error:
         raise error.within(name) from None
     except IsADirectoryError:

@@ -69,9 +69,12 @@ class Alignment(_message.Message):
     METHOD_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     PARTIAL_FIELD_NUMBER: _builtins.int
+    CONFIDENCE_MEANS_FIELD_NUMBER: _builtins.int
     method: _builtins.str
     partial: _builtins.bool
     """Some source could not be read."""
+    confidence_means: _builtins.str
+    """What a link's confidence is, for this method."""
     @_builtins.property
     def sources(self) -> _containers.RepeatedCompositeFieldContainer[Global___Source]:
         """In the order given. One that could not be read has no sentences, and its `error`."""
@@ -93,10 +96,11 @@ class Alignment(_message.Message):
         method: _builtins.str = ...,
         warnings: _abc.Iterable[_common_pb2.Problem] | None = ...,
         partial: _builtins.bool = ...,
+        confidence_means: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["links", b"links", "method", b"method", "partial", b"partial", "rows", b"rows", "sources", b"sources", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["confidence_means", b"confidence_means", "links", b"links", "method", b"method", "partial", b"partial", "rows", b"rows", "sources", b"sources", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -109,7 +113,12 @@ class Source(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     SENTENCES_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    AUTHOR_FIELD_NUMBER: _builtins.int
     name: _builtins.str
+    title: _builtins.str
+    """As the file states them, or its first lines do; otherwise empty."""
+    author: _builtins.str
     @_builtins.property
     def sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___Sentence]: ...
     @_builtins.property
@@ -120,10 +129,12 @@ class Source(_message.Message):
         name: _builtins.str = ...,
         sentences: _abc.Iterable[Global___Sentence] | None = ...,
         error: _common_pb2.Problem | None = ...,
+        title: _builtins.str = ...,
+        author: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["error", b"error"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "name", b"name", "sentences", b"sentences"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "error", b"error", "name", b"name", "sentences", b"sentences", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -141,6 +152,7 @@ class Sentence(_message.Message):
     MOVEMENT_FIELD_NUMBER: _builtins.int
     FACTS_FIELD_NUMBER: _builtins.int
     HEADING_FIELD_NUMBER: _builtins.int
+    FINER_PART_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     part: _builtins.str
     """introduction, exposition, development, recapitulation, coda, opening, middle or return; empty for an aside."""
@@ -152,6 +164,8 @@ class Sentence(_message.Message):
     """In a text that covers several movements, which one, from 1; otherwise 0."""
     heading: _builtins.bool
     """A heading has no part, no link and no row."""
+    finer_part: _builtins.str
+    """As in Row."""
     @_builtins.property
     def facts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Fact]:
         """Those of one kind are in the order of the sentence."""
@@ -167,10 +181,11 @@ class Sentence(_message.Message):
         movement: _builtins.int = ...,
         facts: _abc.Iterable[Global___Fact] | None = ...,
         heading: _builtins.bool = ...,
+        finer_part: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["facts", b"facts", "heading", b"heading", "line", b"line", "movement", b"movement", "page", b"page", "paragraph", b"paragraph", "part", b"part", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["facts", b"facts", "finer_part", b"finer_part", "heading", b"heading", "line", b"line", "movement", b"movement", "page", b"page", "paragraph", b"paragraph", "part", b"part", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -235,7 +250,7 @@ class Link(_message.Message):
     CONFIDENCE_FIELD_NUMBER: _builtins.int
     EVIDENCE_FIELD_NUMBER: _builtins.int
     confidence: _builtins.float
-    """The chance that the two tell of the same passage, from 0 to 1. For the paper's methods, one less the distance."""
+    """From 0 to 1. By default, the chance that the two tell of the same passage."""
     @_builtins.property
     def left(self) -> Global___SentenceRef:
         """In the earlier source."""
@@ -271,9 +286,20 @@ class Row(_message.Message):
     SENTENCES_FIELD_NUMBER: _builtins.int
     PART_FIELD_NUMBER: _builtins.int
     MOVEMENT_FIELD_NUMBER: _builtins.int
+    FINER_PART_FIELD_NUMBER: _builtins.int
+    FORM_FIELD_NUMBER: _builtins.int
+    SECONDS_FIELD_NUMBER: _builtins.int
     part: _builtins.str
     movement: _builtins.int
     """As in Sentence."""
+    finer_part: _builtins.str
+    """Where it is known: first theme, transition, second theme, closing, refrain, trio, cadenza, theme, variation, or
+    with a number, such as "episode 2" or "variation 3".
+    """
+    form: _builtins.str
+    """That of the row's movement: sonata, ternary, rondo, variations, binary, free or song; empty if it is not known."""
+    seconds: _builtins.int
+    """The time in a recording that an author gives. All of a movement's are from one source."""
     @_builtins.property
     def sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___SentenceRef]: ...
     def __init__(
@@ -282,12 +308,17 @@ class Row(_message.Message):
         sentences: _abc.Iterable[Global___SentenceRef] | None = ...,
         part: _builtins.str = ...,
         movement: _builtins.int = ...,
+        finer_part: _builtins.str = ...,
+        form: _builtins.str = ...,
+        seconds: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seconds", b"_seconds", "seconds", b"seconds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["movement", b"movement", "part", b"part", "sentences", b"sentences"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seconds", b"_seconds", "finer_part", b"finer_part", "form", b"form", "movement", b"movement", "part", b"part", "seconds", b"seconds", "sentences", b"sentences"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__seconds: _TypeAlias = _typing.Literal["seconds"]  # noqa: Y015
+    _WhichOneofArgType__seconds: _TypeAlias = _typing.Literal["_seconds", b"_seconds"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seconds) -> _WhichOneofReturnType__seconds | None: ...
 
 Global___Row: _TypeAlias = Row  # noqa: Y015
 
@@ -373,7 +404,7 @@ class EmbedTextRequest(_message.Message):
     KIND_FIELD_NUMBER: _builtins.int
     NEAREST_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
-    """"sentence" (the default) or "word"."""
+    """"sentence" (the default) for a general encoder, "passage" for the one that the aligner uses, or "word"."""
     nearest: _builtins.int
     """For words: how many nearest words to give for each."""
     @_builtins.property
@@ -435,3 +466,66 @@ class Expressions(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Expressions: _TypeAlias = Expressions  # noqa: Y015
+
+@_typing.final
+class ListMethodsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListMethodsRequest: _TypeAlias = ListMethodsRequest  # noqa: Y015
+
+@_typing.final
+class Methods(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    METHODS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def methods(self) -> _containers.RepeatedCompositeFieldContainer[Global___Method]:
+        """The default is first."""
+
+    def __init__(
+        self,
+        *,
+        methods: _abc.Iterable[Global___Method] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["methods", b"methods"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Methods: _TypeAlias = Methods  # noqa: Y015
+
+@_typing.final
+class Method(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    MODEL_FIELD_NUMBER: _builtins.int
+    SENDS_TEXT_TO_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    model: _builtins.str
+    """For a language model: its name, and the host that is sent the text of the sources."""
+    sends_text_to: _builtins.str
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        model: _builtins.str = ...,
+        sends_text_to: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["model", b"model", "name", b"name", "sends_text_to", b"sends_text_to"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Method: _TypeAlias = Method  # noqa: Y015

@@ -67,6 +67,11 @@ class AlignmentServiceStub:
                 request_serializer=ritornello_dot_v1_dot_alignment__pb2.ListExpressionsRequest.SerializeToString,
                 response_deserializer=ritornello_dot_v1_dot_alignment__pb2.Expressions.FromString,
                 _registered_method=True)
+        self.ListMethods = channel.unary_unary(
+                '/ritornello.v1.AlignmentService/ListMethods',
+                request_serializer=ritornello_dot_v1_dot_alignment__pb2.ListMethodsRequest.SerializeToString,
+                response_deserializer=ritornello_dot_v1_dot_alignment__pb2.Methods.FromString,
+                _registered_method=True)
 
 
 class AlignmentServiceServicer:
@@ -115,6 +120,13 @@ class AlignmentServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListMethods(self, request, context):
+        """Lists the methods of alignment that can be used here.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AlignmentServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -147,6 +159,11 @@ def add_AlignmentServiceServicer_to_server(servicer, server):
                     servicer.ListExpressions,
                     request_deserializer=ritornello_dot_v1_dot_alignment__pb2.ListExpressionsRequest.FromString,
                     response_serializer=ritornello_dot_v1_dot_alignment__pb2.Expressions.SerializeToString,
+            ),
+            'ListMethods': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListMethods,
+                    request_deserializer=ritornello_dot_v1_dot_alignment__pb2.ListMethodsRequest.FromString,
+                    response_serializer=ritornello_dot_v1_dot_alignment__pb2.Methods.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -312,6 +329,33 @@ class AlignmentService:
             '/ritornello.v1.AlignmentService/ListExpressions',
             ritornello_dot_v1_dot_alignment__pb2.ListExpressionsRequest.SerializeToString,
             ritornello_dot_v1_dot_alignment__pb2.Expressions.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListMethods(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/ritornello.v1.AlignmentService/ListMethods',
+            ritornello_dot_v1_dot_alignment__pb2.ListMethodsRequest.SerializeToString,
+            ritornello_dot_v1_dot_alignment__pb2.Methods.FromString,
             options,
             channel_credentials,
             insecure,

@@ -47,6 +47,8 @@ class AlignmentServiceStub:
     """Gives the vectors of words or sentences."""
     ListExpressions: _grpc.UnaryUnaryMultiCallable[_alignment_pb2.ListExpressionsRequest, _alignment_pb2.Expressions]
     """Lists the passage expressions."""
+    ListMethods: _grpc.UnaryUnaryMultiCallable[_alignment_pb2.ListMethodsRequest, _alignment_pb2.Methods]
+    """Lists the methods of alignment that can be used here."""
 
 @_typing.type_check_only
 class AlignmentServiceAsyncStub(AlignmentServiceStub):
@@ -65,6 +67,8 @@ class AlignmentServiceAsyncStub(AlignmentServiceStub):
     """Gives the vectors of words or sentences."""
     ListExpressions: _aio.UnaryUnaryMultiCallable[_alignment_pb2.ListExpressionsRequest, _alignment_pb2.Expressions]  # type: ignore[assignment]
     """Lists the passage expressions."""
+    ListMethods: _aio.UnaryUnaryMultiCallable[_alignment_pb2.ListMethodsRequest, _alignment_pb2.Methods]  # type: ignore[assignment]
+    """Lists the methods of alignment that can be used here."""
 
 class AlignmentServiceServicer(metaclass=_abc_1.ABCMeta):
     """Finds descriptions of a piece and links their sentences."""
@@ -116,5 +120,13 @@ class AlignmentServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_alignment_pb2.Expressions, _abc.Awaitable[_alignment_pb2.Expressions]]:
         """Lists the passage expressions."""
+
+    @_abc_1.abstractmethod
+    def ListMethods(
+        self,
+        request: _alignment_pb2.ListMethodsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_alignment_pb2.Methods, _abc.Awaitable[_alignment_pb2.Methods]]:
+        """Lists the methods of alignment that can be used here."""
 
 def add_AlignmentServiceServicer_to_server(servicer: AlignmentServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

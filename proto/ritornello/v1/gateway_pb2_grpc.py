@@ -89,6 +89,11 @@ class GatewayServiceStub:
                 request_serializer=ritornello_dot_v1_dot_alignment__pb2.ListExpressionsRequest.SerializeToString,
                 response_deserializer=ritornello_dot_v1_dot_alignment__pb2.Expressions.FromString,
                 _registered_method=True)
+        self.ListMethods = channel.unary_unary(
+                '/ritornello.v1.GatewayService/ListMethods',
+                request_serializer=ritornello_dot_v1_dot_alignment__pb2.ListMethodsRequest.SerializeToString,
+                response_deserializer=ritornello_dot_v1_dot_alignment__pb2.Methods.FromString,
+                _registered_method=True)
         self.MakeGuide = channel.unary_unary(
                 '/ritornello.v1.GatewayService/MakeGuide',
                 request_serializer=ritornello_dot_v1_dot_guide__pb2.GuideRequest.SerializeToString,
@@ -170,6 +175,13 @@ class GatewayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListMethods(self, request, context):
+        """Lists the methods of alignment that can be used here.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def MakeGuide(self, request, context):
         """Makes a listening guide.
         """
@@ -229,6 +241,11 @@ def add_GatewayServiceServicer_to_server(servicer, server):
                     servicer.ListExpressions,
                     request_deserializer=ritornello_dot_v1_dot_alignment__pb2.ListExpressionsRequest.FromString,
                     response_serializer=ritornello_dot_v1_dot_alignment__pb2.Expressions.SerializeToString,
+            ),
+            'ListMethods': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListMethods,
+                    request_deserializer=ritornello_dot_v1_dot_alignment__pb2.ListMethodsRequest.FromString,
+                    response_serializer=ritornello_dot_v1_dot_alignment__pb2.Methods.SerializeToString,
             ),
             'MakeGuide': grpc.unary_unary_rpc_method_handler(
                     servicer.MakeGuide,
@@ -507,6 +524,33 @@ class GatewayService:
             '/ritornello.v1.GatewayService/ListExpressions',
             ritornello_dot_v1_dot_alignment__pb2.ListExpressionsRequest.SerializeToString,
             ritornello_dot_v1_dot_alignment__pb2.Expressions.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListMethods(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/ritornello.v1.GatewayService/ListMethods',
+            ritornello_dot_v1_dot_alignment__pb2.ListMethodsRequest.SerializeToString,
+            ritornello_dot_v1_dot_alignment__pb2.Methods.FromString,
             options,
             channel_credentials,
             insecure,

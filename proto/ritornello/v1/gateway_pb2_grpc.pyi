@@ -57,6 +57,8 @@ class GatewayServiceStub:
     """Gives the vectors of words or sentences."""
     ListExpressions: _grpc.UnaryUnaryMultiCallable[_alignment_pb2.ListExpressionsRequest, _alignment_pb2.Expressions]
     """Lists the passage expressions."""
+    ListMethods: _grpc.UnaryUnaryMultiCallable[_alignment_pb2.ListMethodsRequest, _alignment_pb2.Methods]
+    """Lists the methods of alignment that can be used here."""
     MakeGuide: _grpc.UnaryUnaryMultiCallable[_guide_pb2.GuideRequest, _guide_pb2.Guide]
     """Makes a listening guide."""
 
@@ -85,6 +87,8 @@ class GatewayServiceAsyncStub(GatewayServiceStub):
     """Gives the vectors of words or sentences."""
     ListExpressions: _aio.UnaryUnaryMultiCallable[_alignment_pb2.ListExpressionsRequest, _alignment_pb2.Expressions]  # type: ignore[assignment]
     """Lists the passage expressions."""
+    ListMethods: _aio.UnaryUnaryMultiCallable[_alignment_pb2.ListMethodsRequest, _alignment_pb2.Methods]  # type: ignore[assignment]
+    """Lists the methods of alignment that can be used here."""
     MakeGuide: _aio.UnaryUnaryMultiCallable[_guide_pb2.GuideRequest, _guide_pb2.Guide]  # type: ignore[assignment]
     """Makes a listening guide."""
 
@@ -170,6 +174,14 @@ class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_alignment_pb2.Expressions, _abc.Awaitable[_alignment_pb2.Expressions]]:
         """Lists the passage expressions."""
+
+    @_abc_1.abstractmethod
+    def ListMethods(
+        self,
+        request: _alignment_pb2.ListMethodsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_alignment_pb2.Methods, _abc.Awaitable[_alignment_pb2.Methods]]:
+        """Lists the methods of alignment that can be used here."""
 
     @_abc_1.abstractmethod
     def MakeGuide(

@@ -31,25 +31,40 @@ class SegmentRequest(_message.Message):
     USE_HEADINGS_FIELD_NUMBER: _builtins.int
     ROMAN_FIELD_NUMBER: _builtins.int
     PIECE_FIELD_NUMBER: _builtins.int
+    RECORDING_FIELD_NUMBER: _builtins.int
+    FORM_FIELD_NUMBER: _builtins.int
+    DETAILS_FIELD_NUMBER: _builtins.int
     style: _builtins.str
-    """"song" (the default) or "classical"."""
+    """Empty to choose from the piece; or "classical", "song", or of songs "pop" (verses and choruses) or "tune" (letters)."""
     method: _builtins.str
     """Empty for the default method."""
     unit: _builtins.str
     """What a bare number in the input means: "seconds" (the default), "beats" or "quarters"."""
     use_headings: _builtins.bool
-    """Take the sections from the headings of a chart that has any. Its result then has the method "headings"."""
+    """Keep the chart's own headings, as the default method does unless this is false. Where they name every section, the
+    result has the method "headings".
+    """
     roman: _builtins.bool
     """Give each chord its Roman numeral."""
     piece: _builtins.int
     """Which piece of a collection, from 1. With 0, Segment takes the first and the batch calls take all."""
+    form: _builtins.str
+    """A classical form that is likely on other grounds. It counts as evidence, and may be outweighed."""
+    details: _builtins.bool
+    """Say what can be heard in each bar, and on which line each chord is."""
     @_builtins.property
     def file(self) -> _common_pb2.File:
-        """A chart, a score or a list of chords. Give this or `chords`."""
+        """A chart, a score, a list of chords or a recording. Give this or `chords`."""
 
     @_builtins.property
     def chords(self) -> _containers.RepeatedCompositeFieldContainer[Global___Chord]:
         """Chords in Harte or as musicians spell them. Only `label`, `start` and `end` are read; the times may be left out."""
+
+    @_builtins.property
+    def recording(self) -> _common_pb2.File:
+        """Sound, or Sonic Annotator's chroma as CSV, to follow the chart or the score through. The result is then in seconds,
+        as it was played. The server keeps none of it.
+        """
 
     def __init__(
         self,
@@ -59,15 +74,20 @@ class SegmentRequest(_message.Message):
         style: _builtins.str = ...,
         method: _builtins.str = ...,
         unit: _builtins.str = ...,
-        use_headings: _builtins.bool = ...,
+        use_headings: _builtins.bool | None = ...,
         roman: _builtins.bool = ...,
         piece: _builtins.int = ...,
+        recording: _common_pb2.File | None = ...,
+        form: _builtins.str = ...,
+        details: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["file", b"file"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_use_headings", b"_use_headings", "file", b"file", "recording", b"recording", "use_headings", b"use_headings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chords", b"chords", "file", b"file", "method", b"method", "piece", b"piece", "roman", b"roman", "style", b"style", "unit", b"unit", "use_headings", b"use_headings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_use_headings", b"_use_headings", "chords", b"chords", "details", b"details", "file", b"file", "form", b"form", "method", b"method", "piece", b"piece", "recording", b"recording", "roman", b"roman", "style", b"style", "unit", b"unit", "use_headings", b"use_headings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__use_headings: _TypeAlias = _typing.Literal["use_headings"]  # noqa: Y015
+    _WhichOneofArgType__use_headings: _TypeAlias = _typing.Literal["_use_headings", b"_use_headings"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__use_headings) -> _WhichOneofReturnType__use_headings | None: ...
 
 Global___SegmentRequest: _TypeAlias = SegmentRequest  # noqa: Y015
 
@@ -114,6 +134,13 @@ class Segmentation(_message.Message):
     PITCHES_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     PARTIAL_FIELD_NUMBER: _builtins.int
+    FORM_FIELD_NUMBER: _builtins.int
+    FORM_CONFIDENCE_FIELD_NUMBER: _builtins.int
+    THEMES_FIELD_NUMBER: _builtins.int
+    TIMINGS_FIELD_NUMBER: _builtins.int
+    TRANSPOSITION_FIELD_NUMBER: _builtins.int
+    SHEET_FIELD_NUMBER: _builtins.int
+    SHEET_LINE_FIELD_NUMBER: _builtins.int
     unit: _builtins.str
     """"seconds", "beats", "quarters", or "positions" (chords counted from 0) when the input has no timing."""
     name: _builtins.str
@@ -122,15 +149,27 @@ class Segmentation(_message.Message):
     format: _builtins.str
     """The format that was read, such as "lab", "chordpro" or "musicxml"."""
     style: _builtins.str
+    """"song" or "classical"."""
     method: _builtins.str
     key: _builtins.str
     """The sounding key, such as "Eb major": a capo moves it. Empty when nothing sounds."""
     capo: _builtins.int
     """In semitones."""
     chords_inferred: _builtins.bool
-    """The file had notes and no chord symbols, so the chords were worked out."""
+    """The file had notes or sound, and no chord symbols, so the chords were worked out."""
     partial: _builtins.bool
     """The file holds more pieces than this one, and none was chosen."""
+    form: _builtins.str
+    """For the classical style: sonata, ternary, rondo, variations, binary or none. For a song, what a player would say,
+    such as "verse–chorus", "strophic", "AABA" or "12-bar blues". Empty if it has no name.
+    """
+    form_confidence: _builtins.float
+    """For the classical style, the chance that the form is right."""
+    transposition: _builtins.int
+    """With a recording: how many semitones above the page it is, beyond any capo. The chords stay as they are written."""
+    sheet: _builtins.str
+    """The text of a typed chart, and the line of its file on which that starts."""
+    sheet_line: _builtins.int
     @_builtins.property
     def chords(self) -> _containers.RepeatedCompositeFieldContainer[Global___Chord]: ...
     @_builtins.property
@@ -143,7 +182,7 @@ class Segmentation(_message.Message):
 
     @_builtins.property
     def bars(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bar]:
-        """The bars in the order played, for notated music."""
+        """The bars in the order played, for notated music and recordings."""
 
     @_builtins.property
     def pitches(self) -> _containers.MessageMap[_builtins.str, Global___Pitches]:
@@ -151,6 +190,14 @@ class Segmentation(_message.Message):
 
     @_builtins.property
     def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.Problem]: ...
+    @_builtins.property
+    def themes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Theme]:
+        """What each exposition and recapitulation is made of."""
+
+    @_builtins.property
+    def timings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Timing]:
+        """With a recording: when each stretch of the page is played, in the order of time."""
+
     def __init__(
         self,
         *,
@@ -170,14 +217,97 @@ class Segmentation(_message.Message):
         pitches: _abc.Mapping[_builtins.str, Global___Pitches] | None = ...,
         warnings: _abc.Iterable[_common_pb2.Problem] | None = ...,
         partial: _builtins.bool = ...,
+        form: _builtins.str = ...,
+        form_confidence: _builtins.float | None = ...,
+        themes: _abc.Iterable[Global___Theme] | None = ...,
+        timings: _abc.Iterable[Global___Timing] | None = ...,
+        transposition: _builtins.int = ...,
+        sheet: _builtins.str = ...,
+        sheet_line: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_form_confidence", b"_form_confidence", "form_confidence", b"form_confidence"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_form_confidence", b"_form_confidence", "bars", b"bars", "capo", b"capo", "chords", b"chords", "chords_inferred", b"chords_inferred", "form", b"form", "form_confidence", b"form_confidence", "format", b"format", "key", b"key", "keys", b"keys", "method", b"method", "name", b"name", "partial", b"partial", "pitches", b"pitches", "sections", b"sections", "sheet", b"sheet", "sheet_line", b"sheet_line", "style", b"style", "themes", b"themes", "timings", b"timings", "title", b"title", "transposition", b"transposition", "unit", b"unit", "warnings", b"warnings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__form_confidence: _TypeAlias = _typing.Literal["form_confidence"]  # noqa: Y015
+    _WhichOneofArgType__form_confidence: _TypeAlias = _typing.Literal["_form_confidence", b"_form_confidence"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__form_confidence) -> _WhichOneofReturnType__form_confidence | None: ...
+
+Global___Segmentation: _TypeAlias = Segmentation  # noqa: Y015
+
+@_typing.final
+class Timing(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    START_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
+    SINCE_FIELD_NUMBER: _builtins.int
+    UNTIL_FIELD_NUMBER: _builtins.int
+    DOUBTFUL_FIELD_NUMBER: _builtins.int
+    start: _builtins.float
+    """In the unit that the piece has without a recording. They are equal for music that is not on the page."""
+    end: _builtins.float
+    since: _builtins.float
+    """In seconds."""
+    until: _builtins.float
+    doubtful: _builtins.bool
+    """The recording fits the page badly here."""
+    def __init__(
+        self,
+        *,
+        start: _builtins.float = ...,
+        end: _builtins.float = ...,
+        since: _builtins.float = ...,
+        until: _builtins.float = ...,
+        doubtful: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bars", b"bars", "capo", b"capo", "chords", b"chords", "chords_inferred", b"chords_inferred", "format", b"format", "key", b"key", "keys", b"keys", "method", b"method", "name", b"name", "partial", b"partial", "pitches", b"pitches", "sections", b"sections", "style", b"style", "title", b"title", "unit", b"unit", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["doubtful", b"doubtful", "end", b"end", "since", b"since", "start", b"start", "until", b"until"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Segmentation: _TypeAlias = Segmentation  # noqa: Y015
+Global___Timing: _TypeAlias = Timing  # noqa: Y015
+
+@_typing.final
+class Theme(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    START_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    FIRST_BAR_FIELD_NUMBER: _builtins.int
+    LAST_BAR_FIELD_NUMBER: _builtins.int
+    start: _builtins.float
+    end: _builtins.float
+    label: _builtins.str
+    """first theme, transition, second theme or closing."""
+    first_bar: _builtins.int
+    """As in Section."""
+    last_bar: _builtins.int
+    def __init__(
+        self,
+        *,
+        start: _builtins.float = ...,
+        end: _builtins.float = ...,
+        label: _builtins.str = ...,
+        first_bar: _builtins.int | None = ...,
+        last_bar: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar", "_last_bar", b"_last_bar", "first_bar", b"first_bar", "last_bar", b"last_bar"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar", "_last_bar", b"_last_bar", "end", b"end", "first_bar", b"first_bar", "label", b"label", "last_bar", b"last_bar", "start", b"start"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__first_bar: _TypeAlias = _typing.Literal["first_bar"]  # noqa: Y015
+    _WhichOneofArgType__first_bar: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar"]  # noqa: Y015
+    _WhichOneofReturnType__last_bar: _TypeAlias = _typing.Literal["last_bar"]  # noqa: Y015
+    _WhichOneofArgType__last_bar: _TypeAlias = _typing.Literal["_last_bar", b"_last_bar"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__first_bar) -> _WhichOneofReturnType__first_bar | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__last_bar) -> _WhichOneofReturnType__last_bar | None: ...
+
+Global___Theme: _TypeAlias = Theme  # noqa: Y015
 
 @_typing.final
 class Chord(_message.Message):
@@ -188,6 +318,7 @@ class Chord(_message.Message):
     LABEL_FIELD_NUMBER: _builtins.int
     TYPED_FIELD_NUMBER: _builtins.int
     ROMAN_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
     start: _builtins.float
     end: _builtins.float
     label: _builtins.str
@@ -196,6 +327,8 @@ class Chord(_message.Message):
     """The spelling in the input, where it differs from `label`."""
     roman: _builtins.str
     """The Roman numeral, on request."""
+    line: _builtins.int
+    """Its line in a typed chart, with `details`."""
     def __init__(
         self,
         *,
@@ -204,15 +337,20 @@ class Chord(_message.Message):
         label: _builtins.str = ...,
         typed: _builtins.str | None = ...,
         roman: _builtins.str | None = ...,
+        line: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_roman", b"_roman", "_typed", b"_typed", "roman", b"roman", "typed", b"typed"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_line", b"_line", "_roman", b"_roman", "_typed", b"_typed", "line", b"line", "roman", b"roman", "typed", b"typed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_roman", b"_roman", "_typed", b"_typed", "end", b"end", "label", b"label", "roman", b"roman", "start", b"start", "typed", b"typed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_line", b"_line", "_roman", b"_roman", "_typed", b"_typed", "end", b"end", "label", b"label", "line", b"line", "roman", b"roman", "start", b"start", "typed", b"typed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__line: _TypeAlias = _typing.Literal["line"]  # noqa: Y015
+    _WhichOneofArgType__line: _TypeAlias = _typing.Literal["_line", b"_line"]  # noqa: Y015
     _WhichOneofReturnType__roman: _TypeAlias = _typing.Literal["roman"]  # noqa: Y015
     _WhichOneofArgType__roman: _TypeAlias = _typing.Literal["_roman", b"_roman"]  # noqa: Y015
     _WhichOneofReturnType__typed: _TypeAlias = _typing.Literal["typed"]  # noqa: Y015
     _WhichOneofArgType__typed: _TypeAlias = _typing.Literal["_typed", b"_typed"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__line) -> _WhichOneofReturnType__line | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__roman) -> _WhichOneofReturnType__roman | None: ...
     @_typing.overload
@@ -233,11 +371,13 @@ class Section(_message.Message):
     LAST_BAR_FIELD_NUMBER: _builtins.int
     LINE_FIELD_NUMBER: _builtins.int
     HEADING_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
     start: _builtins.float
     end: _builtins.float
     label: _builtins.str
     """For songs: intro, verse, prechorus, chorus, refrain, bridge, interlude, instrumental, transition, theme, outro or
-    other. For classical: introduction, exposition, development, recapitulation, coda; or opening, middle, return.
+    other, which is also that of a tune's lettered sections. For classical: introduction and coda; exposition,
+    development and recapitulation; opening, middle and return; or theme and variation.
     """
     letter: _builtins.str
     """Shared by sections of the same material."""
@@ -250,6 +390,8 @@ class Section(_message.Message):
     """The line of a text file on which the section starts, from 1."""
     heading: _builtins.str
     """The heading that the file already has where the section starts."""
+    name: _builtins.str
+    """In a guide, the name that its editor gave it, as typed."""
     def __init__(
         self,
         *,
@@ -262,10 +404,11 @@ class Section(_message.Message):
         last_bar: _builtins.int | None = ...,
         line: _builtins.int | None = ...,
         heading: _builtins.str | None = ...,
+        name: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar", "_heading", b"_heading", "_last_bar", b"_last_bar", "_line", b"_line", "first_bar", b"first_bar", "heading", b"heading", "last_bar", b"last_bar", "line", b"line"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar", "_heading", b"_heading", "_last_bar", b"_last_bar", "_line", b"_line", "_name", b"_name", "first_bar", b"first_bar", "heading", b"heading", "last_bar", b"last_bar", "line", b"line", "name", b"name"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar", "_heading", b"_heading", "_last_bar", b"_last_bar", "_line", b"_line", "confidence", b"confidence", "end", b"end", "first_bar", b"first_bar", "heading", b"heading", "label", b"label", "last_bar", b"last_bar", "letter", b"letter", "line", b"line", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar", "_heading", b"_heading", "_last_bar", b"_last_bar", "_line", b"_line", "_name", b"_name", "confidence", b"confidence", "end", b"end", "first_bar", b"first_bar", "heading", b"heading", "label", b"label", "last_bar", b"last_bar", "letter", b"letter", "line", b"line", "name", b"name", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__first_bar: _TypeAlias = _typing.Literal["first_bar"]  # noqa: Y015
     _WhichOneofArgType__first_bar: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar"]  # noqa: Y015
@@ -275,6 +418,8 @@ class Section(_message.Message):
     _WhichOneofArgType__last_bar: _TypeAlias = _typing.Literal["_last_bar", b"_last_bar"]  # noqa: Y015
     _WhichOneofReturnType__line: _TypeAlias = _typing.Literal["line"]  # noqa: Y015
     _WhichOneofArgType__line: _TypeAlias = _typing.Literal["_line", b"_line"]  # noqa: Y015
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__first_bar) -> _WhichOneofReturnType__first_bar | None: ...
     @_typing.overload
@@ -283,6 +428,8 @@ class Section(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__last_bar) -> _WhichOneofReturnType__last_bar | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__line) -> _WhichOneofReturnType__line | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
 
 Global___Section: _TypeAlias = Section  # noqa: Y015
 
@@ -292,22 +439,72 @@ class Bar(_message.Message):
 
     START_FIELD_NUMBER: _builtins.int
     NUMBER_FIELD_NUMBER: _builtins.int
+    DETAILS_FIELD_NUMBER: _builtins.int
     start: _builtins.float
     number: _builtins.int
     """As written: a repeated bar has the same number again."""
+    @_builtins.property
+    def details(self) -> Global___BarDetails:
+        """On request, for a score or a recording."""
+
     def __init__(
         self,
         *,
         start: _builtins.float = ...,
         number: _builtins.int = ...,
+        details: Global___BarDetails | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["details", b"details"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["number", b"number", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["details", b"details", "number", b"number", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Bar: _TypeAlias = Bar  # noqa: Y015
+
+@_typing.final
+class BarDetails(_message.Message):
+    """The numbers are in standard deviations from the mean of the piece. A recording has only the first."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LOUDNESS_FIELD_NUMBER: _builtins.int
+    HEIGHT_FIELD_NUMBER: _builtins.int
+    MOTION_FIELD_NUMBER: _builtins.int
+    FULLNESS_FIELD_NUMBER: _builtins.int
+    SIGNS_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    loudness: _builtins.float
+    height: _builtins.float
+    """Of the top line."""
+    motion: _builtins.float
+    """How many notes are struck, and how many sound at once."""
+    fullness: _builtins.float
+    @_builtins.property
+    def signs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Such as "fermata", "trill", "rest", "accent", "double bar", "new key", and the score's own words."""
+
+    @_builtins.property
+    def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The parts that play, in a score that has several."""
+
+    def __init__(
+        self,
+        *,
+        loudness: _builtins.float = ...,
+        height: _builtins.float = ...,
+        motion: _builtins.float = ...,
+        fullness: _builtins.float = ...,
+        signs: _abc.Iterable[_builtins.str] | None = ...,
+        players: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fullness", b"fullness", "height", b"height", "loudness", b"loudness", "motion", b"motion", "players", b"players", "signs", b"signs"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BarDetails: _TypeAlias = BarDetails  # noqa: Y015
 
 @_typing.final
 class KeySpan(_message.Message):

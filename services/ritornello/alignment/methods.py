@@ -1,46 +1,48 @@
 """The methods by name, over models that load when first needed."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from ritornello.alignment import options
 from ritornello.alignment.embeddings.encoder import Encoder
 from ritornello.alignment.embeddings.vectors import WordVectors
-from ritornello.alignment.learnt.linker import Linker
-from ritornello.alignment.learnt.model import Aligner
-from ritornello.alignment.learnt.tagger import Tagger
+from ritornello.alignment.learnt import linker
+from ritornello.alignment.learnt.heads import model as heads
+from ritornello.alignment.movements.finder import MovementFinder
 from ritornello.alignment.paper import expressions
 from ritornello.alignment.paper.methods import Warping
-from ritornello.alignment.results.findings import Findings, Text
+from ritornello.alignment.readers.blocks import Sentence
+from ritornello.alignment.results.findings import Account, Findings, Text
+from ritornello.alignment.results.rows import Arranged, arrange
 from ritornello.runtime.cache import Cache
 from ritornello.runtime.errors import Code, RitornelloError, choose
+from ritornello.runtime.models import locate
+from ritornello.runtime.settings import Settings
+
+if TYPE_CHECKING:
+    from ritornello.alignment.language_model.chat import Chat
+
+Align = Callable[[Sequence[Text]], Findings]
 
 
-@dataclass(frozen=True)
-class Method:
-    """The paper says nothing of parts, so its methods share the tagger."""
-
+class Method(NamedTuple):
     name: str
     fingerprint: str
     """Changes with anything that could change a result."""
-    tagger: Tagger
-    linker: Linker | Warping
-
-    def align(self, texts: Sequence[Text]) -> Findings:
-        tagged = list(map(self.tagger.tag, texts))
-        if isinstance(self.linker, Warping):
-            words = [[sentence.words for sentence in text] for text in texts]
-            return self.tagger.findings(tagged, self.linker.links(words), trusted=False)
-        return self.tagger.findings(tagged, self.linker.links(tagged), trusted=True)
+    divide: Callable[[Sequence[Sequence[Sentence]]], list[list[int]]]
+    """Gives each sentence's movement."""
+    align: Callable[[int, Sequence[Account], Sequence[Text]], Arranged]
+    """Takes a movement's number, and where its texts are among the sources that were divided."""
+    vectors: WordVectors
 
 
 class Models:
-    def __init__(self, cache: Cache, folder: Path | None = None, encoder: str = "") -> None:
-        self.folder = folder
-        self.encoder = Encoder(encoder or options.ENCODER, cache)
-        self._linkers: dict[str, Linker] = {}
+    def __init__(self, cache: Cache, settings: Settings = Settings()) -> None:  # noqa: B008
+        self.folder, self._cache, self._settings = settings.models, cache, settings
+        self.general_encoder = Encoder(settings.encoder or options.ENCODER, cache)
+        self.encoder = Encoder(str(locate(linker.ENCODER, options.SHIPPED, self.folder)), cache)
+        """The one that was tuned on descriptions of music."""
 
     @cached_property
     def vectors(self) -> WordVectors:
@@ -51,8 +53,18 @@ class Models:
         return expressions.load(self.folder)
 
     @cached_property
-    def aligner(self) -> Aligner:
-        return Aligner.load(self.folder, self.vectors)
+    def aligner(self) -> heads.Aligner:
+        return heads.Aligner.load(self.folder, self.vectors)
+
+    @cached_property
+    def finder(self) -> MovementFinder:
+        return MovementFinder.load(self.folder, self.vectors)
+
+    @cached_property
+    def chat(self) -> "Chat":
+        from ritornello.alignment.language_model.chat import Chat
+
+        return Chat(self._settings)
 
     def method(self, name: str = "", alpha: float | None = None, filter_name: str = "") -> Method:
         name = choose("method", name, options.METHODS)
@@ -62,13 +74,41 @@ class Models:
             message = f"a filter is for the methods that end in -pe, and alpha for {' and '.join(options.WITH_ALPHA)}"
             raise RitornelloError(f"{message}; the method here is {name}", Code.INVALID_OPTION)
 
-        settings: list[object] = [name, self.aligner.manifest.fingerprint, self.vectors.manifest.fingerprint]
-        linker: Linker | Warping
-        if name in options.LEARNT_METHODS:
-            linker = self._linkers[name] = self._linkers.get(name) or self.aligner.linker(name, self.encoder)
-            settings.append(self.encoder.fingerprint if name == options.ENCODED else "")
+        if name == options.LANGUAGE_MODEL:
+            from ritornello.alignment.language_model.conversation import Conversation
+
+            talk = Conversation(self.chat, self._cache)
+            return Method(name, f"{name} {self.chat.fingerprint}", talk.divide, talk.align, self.vectors)
+        if name in options.PAPER_METHODS:
+            align, settings = self._paper(name, options.ALPHA if alpha is None else alpha, filter_name)
         else:
-            listed = self.expressions[choose("filter", filter_name, options.FILTERS)]
-            linker = Warping(name, self.vectors, frozenset(listed), options.ALPHA if alpha is None else alpha)
-            settings += [linker.alpha, *listed]
-        return Method(name, " ".join(map(str, settings)), self.aligner.tagger, linker)
+            align, settings = self._learnt if name == options.ENCODED else self._learnt_words
+        fingerprint = f"{name} {self.vectors.manifest.fingerprint} {self.finder.fingerprint} {settings}"
+        return Method(
+            name, fingerprint, self.finder.divide, lambda _, __, texts: arrange(texts, align(texts)), self.vectors
+        )
+
+    @cached_property
+    def _learnt(self) -> tuple[Align, str]:
+        """A user's folder with an aligner and no linker has heads for this method, over the general encoder."""
+        folder = locate(linker.KIND, options.SHIPPED, self.folder)
+        if folder.parent == options.SHIPPED and self.aligner.has(options.ENCODED):
+            align = partial(self.aligner.align, self.aligner.linker(options.ENCODED, self.general_encoder))
+            return align, f"{self.aligner.manifest.fingerprint} {self.general_encoder.fingerprint}"
+        loaded = linker.Linker(folder, self.encoder, self.aligner, self.vectors)
+        return loaded.align, f"{loaded.manifest.fingerprint} {self.aligner.manifest.fingerprint}"
+
+    @cached_property
+    def _learnt_words(self) -> tuple[Align, str]:
+        return partial(self.aligner.align, self.aligner.linker(options.WORDS)), self.aligner.manifest.fingerprint
+
+    def _paper(self, name: str, alpha: float, filter_name: str) -> tuple[Align, str]:
+        """The paper says nothing of parts, so its methods share the aligner's tagger."""
+        listed = self.expressions[choose("filter", filter_name, options.FILTERS)]
+        warping, tagger = Warping(name, self.vectors, frozenset(listed), alpha), self.aligner.tagger
+
+        def align(texts: Sequence[Text]) -> Findings:
+            links = warping.links([[sentence.words for sentence in text] for text in texts])
+            return tagger.findings(list(map(tagger.tag, texts)), links, trusted=False)
+
+        return align, f"{self.aligner.manifest.fingerprint} {alpha} {listed}"

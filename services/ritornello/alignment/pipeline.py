@@ -2,75 +2,56 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ritornello.alignment.methods import Method
 from ritornello.alignment.readers.blocks import Sentence
 from ritornello.alignment.results.evidence import evidence
-from ritornello.alignment.results.findings import Findings, Link, Ref
-from ritornello.alignment.results.rows import Row, arrange
+from ritornello.alignment.results.findings import Account, Link, Ref
+from ritornello.alignment.results.rows import Row
 from ritornello.alignment.text.facts import Fact
-from ritornello.alignment.text.movement_cues import number_movements
 from ritornello.alignment.text.reading import Reading, read
 from ritornello.runtime.calls import checkpoint
 
-Account = list[Ref]
-"""The sentences of one source about one movement."""
-WITNESSES = 2
-"""The accounts of each movement that a text is tried against. With all, the work grew as the cube of the sources."""
+
+class Movement(NamedTuple):
+    number: int
+    form: str
+    rows: list[Row]
 
 
 @dataclass(frozen=True)
 class Aligned:
-    """A sentence's part is that of its row."""
-
     links: list[Link]
-    rows: list[Row]
-    movements: list[list[int]]
+    movements: list[Movement]
+    numbers: list[list[int]]
+    """The movement of each sentence."""
     facts: list[list[tuple[Fact, ...]]]
-
-    @property
-    def parts(self) -> dict[Ref, str]:
-        return {ref: row.part for row in self.rows for ref in row.sentences}
 
 
 def align(sources: Sequence[Sequence[Sentence]], method: Method) -> Aligned:
-    readings = list(map(_read, sources))
-    movements = [number_movements(source) if source else [] for source in sources]
-
-    def reading(ref: Ref) -> Reading:
-        return readings[ref.source][ref.sentence]
-
-    def find(accounts: list[Account]) -> Findings:
-        """Sorts the accounts by their text, so that no tie is broken by the order in which they were given."""
+    """Sources are taken in the order of their text, so that no tie is broken by the order in which they were given."""
+    order = [
+        at for at in sorted(range(len(sources)), key=lambda at: [each.text for each in sources[at]]) if sources[at]
+    ]
+    ordered, readings = [sources[at] for at in order], list(map(_read, sources))
+    numbers, links, movements = method.divide(ordered), [], []
+    for number, accounts in sorted(_accounts(ordered, numbers).items()):
         checkpoint()
-        accounts.sort(key=lambda account: [reading(ref).text for ref in account])
-        return method.align([[reading(ref) for ref in account] for account in accounts])
-
-    def home_of(account: Account) -> int:
-        """The movement of the other texts that this one is most strongly linked to, or 0 for none."""
-        pulls = {0: 0.0}
-        for number, others in sorted(numbered.items()):
-            fullest = sorted(others, key=lambda other: (len(other), [reading(ref).text for ref in other]))[-WITNESSES:]
-            accounts = [*fullest, account]
-            links = find(accounts).links
-            pulls[number] = _pull(accounts.index(account), links)
-        return max(pulls, key=pulls.__getitem__)
-
-    numbered, unnumbered = _accounts(sources, movements)
-    for account, home in [(account, home_of(account)) for account in unnumbered]:
-        numbered.setdefault(home, []).append(account)
-        movements[account[0].source] = [home] * len(sources[account[0].source])
-
-    links, rows = [], []
-    for number, accounts in sorted(numbered.items()):
-        findings = find(accounts)
-        for link in findings.links:
-            ends = [accounts[source][sentence] for source, sentence in link[:2]]
-            grounds = evidence(reading(ends[0]), reading(ends[1]), method.tagger.vectors)
-            links.append(Link(min(ends), max(ends), link.confidence, grounds))
-        for row in arrange(findings):
-            rows.append(Row(tuple(sorted(accounts[a][i] for a, i in row.sentences)), row.part, number))
-    return Aligned(sorted(links), rows, movements, [[sentence.facts for sentence in source] for source in readings])
+        given = [[Ref(order[source], sentence) for source, sentence in account] for account in accounts]
+        texts = [[readings[source][sentence] for source, sentence in account] for account in given]
+        found = method.align(number, accounts, texts)
+        for link in found.links:
+            ends = sorted(given[source][sentence] for source, sentence in link[:2])
+            one, other = (texts[source][sentence] for source, sentence in link[:2])
+            links.append(Link(*ends, link.confidence, evidence(one, other, method.vectors)))
+        cells = (tuple(sorted(given[source][at] for source, at in row.sentences)) for row in found.rows)
+        rows = [row._replace(sentences=own) for row, own in zip(found.rows, cells, strict=True)]
+        movements.append(Movement(number, found.form, rows))
+    facts = [[sentence.facts for sentence in source] for source in readings]
+    return Aligned(
+        sorted(links), movements, [numbers[order.index(at)] if at in order else [] for at in range(len(sources))], facts
+    )
 
 
 def _read(sentences: Sequence[Sentence]) -> list[Reading]:
@@ -80,38 +61,18 @@ def _read(sentences: Sequence[Sentence]) -> list[Reading]:
     for index, sentence in enumerate(sentences):
         readings.append(read(sentence.text))
         if not sentence.heading:
-            if start < index:
-                readings[index] = readings[index]._replace(headings=tuple(readings[start:index]))
+            opens = sentence.paragraph != (sentences[start - 1].paragraph if start else 0)
+            readings[index] = readings[index]._replace(headings=tuple(readings[start:index]), opens=opens)
             start = index + 1
     return readings
 
 
-def _accounts(
-    sources: Sequence[Sequence[Sentence]], movements: list[list[int]]
-) -> tuple[dict[int, list[Account]], list[Account]]:
-    """The accounts of each movement in texts that cover several, and those of the other texts.
-
-    Headings, and what comes before the first of several movements, are in none.
-    """
-    numbered: dict[int, list[Account]] = {}
-    unnumbered: list[Account] = []
-    for source, (sentences, numbers) in enumerate(zip(sources, movements, strict=True)):
-        accounts: dict[int, Account] = {}
-        for index, (sentence, number) in enumerate(zip(sentences, numbers, strict=True)):
-            if not sentence.heading:
-                accounts.setdefault(number, []).append(Ref(source, index))
-        if not any(accounts):
-            unnumbered += accounts.values()
-        for number in filter(None, accounts):
-            numbered.setdefault(number, []).append(accounts[number])
-    return numbered, unnumbered
-
-
-def _pull(source: int, links: list[Link]) -> float:
-    """How strongly one source is linked to the others: the best link of each of its sentences, squared."""
-    best: dict[Ref, float] = {}
-    for link in links:
-        for ref in link[:2]:
-            if ref.source == source:
-                best[ref] = max(best.get(ref, 0), link.confidence**2)
-    return sum(best.values())
+def _accounts(sources: Sequence[Sequence[Sentence]], numbers: list[list[int]]) -> dict[int, list[Account]]:
+    """Those of each movement. Headings, and what comes before the first of several movements, are in none."""
+    divided = any(map(any, numbers))
+    accounts: dict[int, dict[int, Account]] = {}
+    for source, own in enumerate(numbers):
+        for index, (sentence, number) in enumerate(zip(sources[source], own, strict=True)):
+            if not sentence.heading and (number or not divided):
+                accounts.setdefault(number, {}).setdefault(source, []).append(Ref(source, index))
+    return {number: list(own.values()) for number, own in accounts.items()}

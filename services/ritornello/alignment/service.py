@@ -1,13 +1,15 @@
 """The alignment service: the contract's messages in and out."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ritornello.alignment import options, pipeline
 from ritornello.alignment.methods import Method, Models
-from ritornello.alignment.readers import read_sentences
+from ritornello.alignment.readers import read_source
 from ritornello.alignment.readers.blocks import Sentence
 from ritornello.alignment.results.findings import Ref
+from ritornello.alignment.results.rows import Row
 from ritornello.alignment.text.words import fold
 from ritornello.runtime import limits, messages
 from ritornello.runtime.batches import attempt
@@ -15,13 +17,14 @@ from ritornello.runtime.cache import Cache, code_digest
 from ritornello.runtime.calls import checkpoint
 from ritornello.runtime.errors import Code, Notice, Place, RitornelloError, choose
 from ritornello.runtime.partial import missing
+from ritornello.runtime.settings import Settings
 from ritornello.v1 import alignment_pb2, collection_pb2, common_pb2
 
 
 class AlignmentService:
-    def __init__(self, cache: Cache, models: Path | None = None, encoder: str = "") -> None:
-        self._cache = cache
-        self._models = Models(cache, models, encoder)
+    def __init__(self, cache: Cache, settings: Settings = Settings()) -> None:  # noqa: B008
+        self._cache, self._settings = cache, settings
+        self._models = Models(cache, settings)
 
     def align(self, request: alignment_pb2.AlignRequest) -> alignment_pb2.Alignment:
         if not request.sources:
@@ -61,6 +64,7 @@ class AlignmentService:
             limit=request.limit,
             cache=self._cache,
             models=self._models.folder,
+            finder=self._models.finder,
         )
         return collection_pb2.Collection(
             passages=[collection_pb2.Passage(**passage._asdict()) for passage in passages],
@@ -69,7 +73,7 @@ class AlignmentService:
         )
 
     def embed_text(self, request: alignment_pb2.EmbedTextRequest) -> common_pb2.Embeddings:
-        kind = choose("kind", request.kind, ("sentence", "word"))
+        kind = choose("kind", request.kind, ("sentence", "passage", "word"))
         limits.EMBEDDED_ITEMS.check(len(request.texts))
         limits.NEAREST.check(request.nearest)
         if request.nearest < 0 or (request.nearest and kind != "word"):
@@ -82,7 +86,8 @@ class AlignmentService:
         if kind == "word":
             found = self._embed_words(request.texts, request.nearest)
         else:
-            found = [common_pb2.Embedding(vector=row.tolist()) for row in self._models.encoder.embed(request.texts)]
+            encoder = self._models.encoder if kind == "passage" else self._models.general_encoder
+            found = [common_pb2.Embedding(vector=row.tolist()) for row in encoder.embed(request.texts)]
         for embedding, text in zip(found, request.texts, strict=True):
             embedding.text = text
         return common_pb2.Embeddings(embeddings=found)
@@ -90,6 +95,15 @@ class AlignmentService:
     def list_expressions(self, request: alignment_pb2.ListExpressionsRequest) -> alignment_pb2.Expressions:
         name = choose("filter", request.filter, options.FILTERS)
         return alignment_pb2.Expressions(expressions=self._models.expressions[name], filter=name)
+
+    def list_methods(self, request: alignment_pb2.ListMethodsRequest) -> alignment_pb2.Methods:
+        methods = alignment_pb2.Methods()
+        for name in options.METHODS:
+            if name != options.LANGUAGE_MODEL:
+                methods.methods.add(name=name)
+            elif self._settings.language_model and self._settings.language_model_url:
+                methods.methods.add(name=name, model=self._models.chat.model, sends_text_to=self._models.chat.host)
+        return methods
 
     def probe(self) -> None:
         """Loads the models, runs the encoder past the cache and aligns two sentences, or raises."""
@@ -120,26 +134,30 @@ class AlignmentService:
 
 
 def _align(request: alignment_pb2.AlignRequest, method: Method) -> alignment_pb2.Alignment:
-    result = alignment_pb2.Alignment(method=method.name)
+    result = alignment_pb2.Alignment(method=method.name, confidence_means=options.CONFIDENCES[method.name])
     sources = _read(request, result)
     aligned = pipeline.align(sources, method)
-    parts = aligned.parts
+    rows = {ref: row for movement in aligned.movements for row in movement.rows for ref in row.sentences}
     for source, sentences in enumerate(sources):
         for index, sentence in enumerate(sentences):
+            row = rows.get(Ref(source, index), Row((), ""))
             result.sources[source].sentences.add(
                 text=sentence.text,
-                part=parts.get(Ref(source, index), ""),
+                part=row.part,
+                finer_part=row.name,
                 line=sentence.line,
                 page=sentence.page,
                 paragraph=sentence.paragraph,
                 heading=sentence.heading,
-                movement=aligned.movements[source][index],
+                movement=aligned.numbers[source][index],
                 facts=[fact._asdict() for fact in aligned.facts[source][index]],
             )
     for left, right, confidence, evidence in aligned.links:
         result.links.add(left=left._asdict(), right=right._asdict(), confidence=round(confidence, 3), evidence=evidence)
-    for row in aligned.rows:
-        result.rows.add(sentences=[ref._asdict() for ref in row.sentences], part=row.part, movement=row.movement)
+    for number, form, own in aligned.movements:
+        for refs, part, name, seconds in own:
+            cells = [ref._asdict() for ref in refs]
+            result.rows.add(sentences=cells, part=part, movement=number, finer_part=name, form=form, seconds=seconds)
     result.warnings.extend(map(messages.problem, _unlinked(result)))
     result.partial = bool(missing(result))
     return result
@@ -149,14 +167,18 @@ def _read(request: alignment_pb2.AlignRequest, result: alignment_pb2.Alignment) 
     """The sentences of each source, which is added to `result`. One that cannot be read has none, and its error."""
     sources: list[list[Sentence]] = []
     errors = []
+    any_language = result.method == options.LANGUAGE_MODEL
+    read = functools.partial(read_source, sentence_per_line=request.sentence_per_line, any_language=any_language)
     for item, file in enumerate(request.sources, 1):
         source = result.sources.add(name=messages.name(file))
-        outcome = attempt(read_sentences, file.name, messages.content(file), request.sentence_per_line)
+        outcome = attempt(read, file.name, messages.content(file))
         if isinstance(outcome, RitornelloError):
             place = outcome.place if file.name else outcome.place._replace(item=item)
             errors.append(RitornelloError(outcome.message, outcome.code, place).within(file.name))
             source.error.CopyFrom(messages.problem(errors[-1]))
-        sources.append([] if isinstance(outcome, RitornelloError) else outcome)
+        else:
+            source.title, source.author = outcome.credit
+        sources.append([] if isinstance(outcome, RitornelloError) else outcome.sentences)
         limits.ALL_SENTENCES.check(sum(map(len, sources)))
     if len(errors) == len(sources):
         first, *others = errors

@@ -1,7 +1,9 @@
 """The names of sections, and the labels that they fold to. A new name for a section is added here."""
 
 import functools
+import itertools
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 SONG_LABELS = (
@@ -11,6 +13,7 @@ SONG_LABELS = (
 SONATA_LABELS = ("introduction", "exposition", "development", "recapitulation", "coda")
 TERNARY_LABELS = ("opening", "middle", "return")
 VARIATION_LABELS = ("theme", "variation")
+CLASSICAL_FORMS = ("sonata", "ternary", "rondo", "variations", "binary", "none")
 THEME_LABELS = ("first theme", "transition", "second theme", "closing")
 """What an exposition and a recapitulation are made of."""
 
@@ -98,6 +101,20 @@ def fold(name: str, *, classical: bool = False) -> str:
         return name.lower()
     song = fold_label(name)
     return (fold_classical(name) if classical or song == "other" else "") or song
+
+
+def classical_form(labels: Sequence[str]) -> str:
+    """The form that sections with these labels make, or nothing."""
+    if "variation" in labels or "recapitulation" in labels:
+        return "variations" if "variation" in labels else "sonata"
+    episodes = sum(label == "middle" for label, _ in itertools.groupby(labels))
+    return "" if "return" not in labels else "rondo" if episodes > 1 else "ternary"
+
+
+def form_name(form: str) -> str:
+    """As a heading."""
+    named = {"none": "No sectional form", "variations": "Theme and variations", "rondo": "Rondo", "12-bar blues": form}
+    return named.get(form, f"{shown(form)} form")
 
 
 def letter_of(name: str) -> str:

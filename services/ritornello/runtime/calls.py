@@ -2,14 +2,17 @@
 
 import contextvars
 import math
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent import futures
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from ritornello.runtime.errors import Code, RitornelloError
 
 T = TypeVar("T")
+POLL_SECONDS = 0.1
 
 
 @dataclass
@@ -23,6 +26,9 @@ class Call:
     """The processor time of the threads that helped its worker."""
     give_way: Callable[[], None] = lambda: None
     """Waits, if this call has run long and others are behind it."""
+    step_aside: Callable[[], None] = lambda: None
+    """Frees its worker, as it will be waiting for another server."""
+    progress: Callable[[str, int, int], None] = lambda *_: None
 
     def remaining(self) -> float:
         return self.deadline - time.monotonic()
@@ -48,6 +54,28 @@ def checkpoint() -> None:
         call.give_way()
         if error := call.ending():
             raise error
+
+
+def progress(work: str, done: int, total: int) -> None:
+    if call := current.get():
+        call.progress(work, done, total)
+
+
+def awaited(wait: Callable[[], T]) -> T:
+    """The result of something that takes long and no processor time. It is abandoned if the call ends first."""
+    outcome: futures.Future[T] = futures.Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(wait())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    (current.get() or Call()).step_aside()
+    threading.Thread(target=run, daemon=True).start()
+    while not futures.wait([outcome], POLL_SECONDS).done:
+        checkpoint()
+    return outcome.result()
 
 
 def checked(items: Iterable[T], every: int = 256) -> Iterator[T]:

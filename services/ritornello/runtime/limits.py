@@ -20,7 +20,9 @@ class Limit(NamedTuple):
         return RitornelloError(message, Code.TOO_LARGE)
 
 
-REQUEST_BYTES = Limit(64 * MB, "bytes in a request")
+REQUEST_BYTES = Limit(160 * MB, "bytes in a request")
+RECORDING_BYTES = Limit(144 * MB, "bytes in a recording")
+RECORDING_SECONDS = Limit(90 * 60, "seconds in a recording")
 FILE_BYTES = Limit(16 * MB, "bytes in a file")
 UNPACKED_BYTES = Limit(64 * MB, "bytes unpacked from an archive")
 BATCH_ITEMS = Limit(1_000, "items in a batch")
@@ -28,6 +30,8 @@ BATCH_CHORDS = Limit(1_000_000, "chords in a batch")
 EMBEDDED_ITEMS = Limit(10_000, "chords, words or sentences to embed")
 NEAREST = Limit(100, "nearest neighbours")
 
+FOLLOWED_PIECES = Limit(40, "pieces of a file to look for in a recording")
+FOLLOWED_CELLS = Limit(20_000_000, "beats of a recording times chords of the chart to follow")
 CHORDS = Limit(50_000, "chords in a piece, with repeats played out")
 BARS = Limit(50_000, "bars in a piece, with repeats played out")
 NOTES = Limit(500_000, "notes in a score")

@@ -17,10 +17,14 @@ SUFFIXES = {".onnx", ".safetensors", ".npy", ".npz", ".txt", ".json"}
 NAMES = {
     "segmenter": (
         "default", "pitchclass2vec", "word2vec", "fasttext", "pitchclass2vec-word2vec", "pitchclass2vec-fasttext",
+        "recogniser", "recordings",
     ),
     "chord embedding": ("pitchclass2vec-vectors", "word2vec-vectors", "fasttext-vectors"),
-    "classical": ("classical",),
+    **{name: (name,) for name in ("classical", "forms", "sheets", "tunes", "styles")},
     "aligner": ("aligner",),
+    "linker": ("linker",),
+    "encoder": ("encoder",),
+    "movement-finder": ("movements",),
     "word-vectors": ("vectors",),
     "passage-expressions": ("expressions",),
     "collector": ("collector",),

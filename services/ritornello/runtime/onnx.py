@@ -5,9 +5,13 @@ from pathlib import Path
 from typing import Any
 
 
+def silence_telemetry() -> None:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+
 def open_session(graph: Path | bytes, *, small: bool = False, optimised_copy: Path | None = None) -> Any:
     """On one thread of the CPU. A `small` network gains nothing from the optimisations that make loading slow."""
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    silence_telemetry()
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()  # For a program that imported it first.

@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -48,6 +49,14 @@ def _key(text: str) -> str:
     return text
 
 
+def _web_address(text: str) -> str:
+    if not re.fullmatch(
+        r"https?://(?:[^\s/?#]+@)?(?:[\w.-]+|\[[\da-f:]+\])(?::\d{1,5})?(?:/[^\s?#]*)?", text, re.I | re.A
+    ):
+        raise ValueError("must be an address such as http://localhost:11434/v1")
+    return text.rstrip("/").removesuffix("/chat/completions")
+
+
 def _existing(text: str) -> Path:
     if not Path(text).exists():
         raise ValueError(f"names {text}, which does not exist")
@@ -78,6 +87,9 @@ class Settings:
 
     models: Path | None = _setting(None, folder_of_models)
     encoder: str = _setting("")
+    language_model_url: str = _setting("", _web_address, secret=True)
+    language_model: str = _setting("")
+    language_model_key: str = _setting("", _key, secret=True)
 
     cache_mb: int | None = _setting(None, _number(int, 0, 65536))
     cache_folder: Path | None = _setting(None, Path)

@@ -1,9 +1,12 @@
 """A piece as chords in time, and its sections."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
 
 from ritornello.runtime.errors import Notice
+
+if TYPE_CHECKING:
+    from ritornello.segmentation.readers.notation.score import Score
 
 
 class Chord(NamedTuple):
@@ -29,6 +32,28 @@ class Heading(NamedTuple):
     name: str
 
 
+class Line(NamedTuple):
+    """A line of a sheet with lyrics. One without chords starts with the next chord."""
+
+    start: float
+    number: int
+    words: str
+    after_blank: bool = False
+    indent: int = 0
+    borrowed: bool = False
+    """Its chords are those of another stanza."""
+    heading: str = ""
+    """The author's, if it surely holds this far."""
+
+
+class Notation(NamedTuple):
+    score: "Score"
+    order: tuple[int, ...]
+    """The measures as played."""
+    starts: tuple[float, ...]
+    """When each of those is."""
+
+
 @dataclass(frozen=True)
 class Chart:
     chords: tuple[Chord, ...]
@@ -40,12 +65,17 @@ class Chart:
     key: str = ""
     """The key that the file states, such as "Eb major", before any capo."""
     capo: int = 0
+    transposition: int = 0
+    """How many semitones higher again a recording has it."""
     bars: tuple[Bar, ...] = ()
     headings: tuple[Heading, ...] = ()
-    paragraphs: tuple[float, ...] = ()
-    """In a sheet with lyrics, the times of the chords that follow a blank line."""
-    lyrics: tuple[int, ...] = ()
-    """In such a sheet, for each chord, in how many stanzas the words of its line are sung; 0 where it has none."""
+    lines: tuple[Line, ...] = ()
+    """As they are sung."""
+    sheet: tuple[int, str] = (0, "")
+    """Of a typed chart: the number of its first line in the file, and its text."""
+    notation: Notation | None = field(default=None, compare=False)
+    expected_form: str = ""
+    """What else is known of the piece suggests this classical form."""
     inferred: bool = False
     """The chords were worked out from notes."""
     warnings: tuple[Notice, ...] = ()
@@ -57,3 +87,18 @@ class Section(NamedTuple):
     label: str
     letter: str = ""
     confidence: float = 0.0
+
+
+class Theme(NamedTuple):
+    start: float
+    end: float
+    label: str
+
+
+class Analysis(NamedTuple):
+    sections: list[Section]
+    style: str = "song"
+    method: str = ""
+    form: str = ""
+    form_confidence: float = 0.0
+    themes: tuple[Theme, ...] = ()

@@ -16,6 +16,8 @@ STACKED = ("pitchclass2vec", "word2vec", "fasttext", "pitchclass2vec-word2vec", 
 BASELINES = ("form-raw", "form-simple", "random", "template")
 NETWORKS = (DEFAULT, *STACKED)
 METHODS = (*NETWORKS, *BASELINES)
+HOSTABLE = (*NETWORKS, "recogniser", "recordings")
+"""The networks that TorchServe can hold."""
 
 
 class Method(Protocol):

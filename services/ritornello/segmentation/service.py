@@ -1,8 +1,8 @@
 """The segmentation service: messages in, messages out."""
 
-import functools
-import itertools
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ritornello.runtime import limits, messages
@@ -10,9 +10,11 @@ from ritornello.runtime.batches import attempt
 from ritornello.runtime.cache import Cache
 from ritornello.runtime.errors import Code, Notice, RitornelloError, choose
 from ritornello.runtime.settings import Settings
+from ritornello.runtime.sound import is_recording
 from ritornello.segmentation import readers, results
-from ritornello.segmentation.chart import Chart, Section
-from ritornello.segmentation.segmenter import HEADINGS, Segmenter, Way, choose_way
+from ritornello.segmentation.chart import Chart
+from ritornello.segmentation.results import Answer
+from ritornello.segmentation.segmenter import Segmenter, Way, Wish
 from ritornello.v1 import common_pb2
 from ritornello.v1 import segmentation_pb2 as pb
 
@@ -20,11 +22,14 @@ UNITS = ("seconds", "beats", "quarters")
 CHORDS_AT_ONCE = 20_000
 
 
-class Piece(NamedTuple):
-    number: int
-    request: pb.SegmentRequest
-    way: Way | None
-    chart: Chart | RitornelloError
+class Waiting(NamedTuple):
+    """To go through its network with others."""
+
+    chart: Chart
+    way: Way
+
+
+Piece = Waiting | Answer | RitornelloError
 
 
 class SegmentationService:
@@ -33,9 +38,8 @@ class SegmentationService:
         self._segmenter = Segmenter(cache, settings)
 
     def segment(self, request: pb.SegmentRequest) -> pb.Segmentation:
-        pieces = _pieces(0, request)
-        result = pb.SegmentResult()
-        self._answer(pieces[:1], [result])
+        pieces, result = self._pieces(request), pb.SegmentResult()
+        _write(result, request, self._answers(pieces[:1])[0])
         if result.HasField("error"):
             raise messages.error(result.error)
         if len(pieces) > 1:
@@ -49,8 +53,9 @@ class SegmentationService:
     def segment_batch(self, request: pb.SegmentBatchRequest) -> pb.SegmentBatchResponse:
         limits.BATCH_ITEMS.check(len(request.requests))
         response = pb.SegmentBatchResponse()
-        for pieces in _in_groups(request.requests):
-            self._answer(pieces, [response.results.add(request=piece.number) for piece in pieces])
+        for group in self._in_groups(request.requests):
+            for (number, _), answer in zip(group, self._answers([piece for _, piece in group]), strict=True):
+                _write(response.results.add(request=number), request.requests[number], answer)
         response.partial = any(result.HasField("error") for result in response.results)
         return response
 
@@ -62,61 +67,90 @@ class SegmentationService:
     def probe(self) -> None:
         self._segmenter.probe()
 
-    def _answer(self, pieces: Sequence[Piece], answers: Sequence[pb.SegmentResult]) -> None:
-        for piece, sections, answer in zip(pieces, self._sections(pieces), answers, strict=True):
-            fault: object = sections
-            if not isinstance(sections, RitornelloError):
-                fault = attempt(results.describe, answer.segmentation, piece.request, piece.way, piece.chart, sections)
-            if isinstance(fault, RitornelloError):
-                answer.error.CopyFrom(messages.problem(fault, piece.request.file.name))
+    def _in_groups(self, requests: Sequence[pb.SegmentRequest]) -> Iterator[list[tuple[int, Piece]]]:
+        """Enough pieces to fill the network's batches, and few enough to keep memory flat."""
+        group: list[tuple[int, Piece]] = []
+        waiting = total = 0
+        for number, request in enumerate(requests):
+            for piece in [limits.BATCH_CHORDS.refusal()] if total > limits.BATCH_CHORDS.most else self._pieces(request):
+                group.append((number, piece))
+                size = 0 if isinstance(piece, RitornelloError) else len(piece.chart.chords)
+                waiting, total = waiting + size, total + size
+                if waiting >= CHORDS_AT_ONCE:
+                    yield group
+                    group, waiting = [], 0
+        yield group
 
-    def _sections(self, pieces: Sequence[Piece]) -> Iterator[list[Section] | RitornelloError]:
-        for way, run in itertools.groupby(pieces, lambda piece: piece.way):
-            read = [piece.chart for piece in run]
-            good = [chart for chart in read if isinstance(chart, Chart)]
-            found = iter(self._segmenter.segment(way, good) if way and good else [])
-            yield from (next(found) if isinstance(chart, Chart) else chart for chart in read)
+    def _pieces(self, request: pb.SegmentRequest) -> Sequence[Piece]:
+        found = attempt(self._read, request)
+        return [found] if isinstance(found, RitornelloError) else found
+
+    def _read(self, request: pb.SegmentRequest) -> Sequence[Piece]:
+        use_headings = request.use_headings if request.HasField("use_headings") else None
+        wish, content = (
+            Wish(request.style, request.method, use_headings, request.form).checked(),
+            messages.content(request.file),
+        )
+        if is_recording(content):
+            if request.HasField("recording"):
+                raise RitornelloError("this is a recording too; give a chart or a score to follow", Code.INVALID_OPTION)
+            ear = self._segmenter.ear(content)
+            return [Answer(ear.chart, self._segmenter.analyse_recording(wish, ear), samples=ear.recording.samples)]
+        pieces = [
+            each
+            if isinstance(each, RitornelloError)
+            else Waiting(
+                replace(each, expected_form=wish.form) if wish.form else each, self._segmenter.way_for(wish, each)
+            )
+            for each in _charts(request, content)
+        ]
+        return self._followed(pieces, request.recording) if request.HasField("recording") else pieces
+
+    def _followed(self, pieces: Sequence[Piece], file: common_pb2.File) -> Sequence[Piece]:
+        """Those pieces of a file that the recording has."""
+        from ritornello.segmentation.audio.following.timing import as_played
+
+        def follow(answer: Answer) -> Answer:
+            followed = ear.follow(answer.chart, answer.analysis.sections)
+            return Answer(*as_played(answer.chart, answer.analysis, followed), followed.stretches)
+
+        limits.FOLLOWED_PIECES.check(len(pieces))
+        if isinstance(ear_or_fault := attempt(self._segmenter.ear, messages.content(file)), RitornelloError):
+            raise ear_or_fault.within(file.name)
+        ear, found = ear_or_fault, list[Piece]()
+        for answer in self._answers(pieces):
+            played = attempt(follow, answer) if isinstance(answer, Answer) else None
+            found.append(played.within(file.name) if isinstance(played, RitornelloError) else played or answer)
+        return [each for each in found if isinstance(each, Answer)] or found[:1]
+
+    def _answers(self, pieces: Sequence[Piece]) -> list[Answer | RitornelloError]:
+        charts: dict[Way, list[Chart]] = defaultdict(list)
+        for piece in pieces:
+            if isinstance(piece, Waiting):
+                charts[piece.way].append(piece.chart)
+        found = {way: iter(self._segmenter.segment(way, own)) for way, own in charts.items()}
+
+        def answer(piece: Waiting) -> Answer | RitornelloError:
+            analysis = next(found[piece.way])
+            return analysis if isinstance(analysis, RitornelloError) else Answer(piece.chart, analysis)
+
+        return [answer(piece) if isinstance(piece, Waiting) else piece for piece in pieces]
 
 
-def _in_groups(requests: Sequence[pb.SegmentRequest]) -> Iterator[list[Piece]]:
-    """Enough pieces to fill the network's batches, and few enough to keep memory flat."""
-    group: list[Piece] = []
-    waiting = total = 0
-    for index, request in enumerate(requests):
-        if total > limits.BATCH_CHORDS.most:
-            group.append(Piece(index, request, None, limits.BATCH_CHORDS.refusal()))
-            continue
-        for piece in _pieces(index, request):
-            group.append(piece)
-            size = len(piece.chart.chords) if isinstance(piece.chart, Chart) else 0
-            waiting, total = waiting + size, total + size
-            if waiting >= CHORDS_AT_ONCE:
-                yield group
-                group, waiting = [], 0
-    yield group
+def _write(result: pb.SegmentResult, request: pb.SegmentRequest, answer: Answer | RitornelloError) -> None:
+    fault = attempt(results.describe, result.segmentation, request, answer) if isinstance(answer, Answer) else answer
+    if isinstance(fault, RitornelloError):
+        result.error.CopyFrom(messages.problem(fault, request.file.name))
 
 
-def _pieces(index: int, request: pb.SegmentRequest) -> list[Piece]:
-    piece = functools.partial(Piece, index, request)
-    way = attempt(choose_way, request.style, request.method)
-    if isinstance(way, RitornelloError):
-        return [piece(None, way)]
-    read = attempt(_read, request)
-    headed = way._replace(method=HEADINGS) if request.use_headings else way
-    return [
-        piece(headed if isinstance(chart, Chart) and chart.headings else way, chart)
-        for chart in ([read] if isinstance(read, RitornelloError) else read)
-    ]
-
-
-def _read(request: pb.SegmentRequest) -> list[Chart | RitornelloError]:
+def _charts(request: pb.SegmentRequest, content: bytes) -> list[Chart | RitornelloError]:
     unit = request.unit and choose("unit", request.unit, UNITS)
     if request.HasField("file") == bool(request.chords):
         raise RitornelloError("give either a file or a list of chords")
     if request.chords:
         limits.CHORDS.check(len(request.chords))
         return [readers.chart_from_rows([(chord.start, chord.end, chord.label) for chord in request.chords], unit)]
-    pieces = readers.read_charts(messages.content(request.file), unit)
+    pieces = readers.read_charts(content, unit)
     if not 0 <= request.piece <= len(pieces):
         raise RitornelloError(f"there is no piece {request.piece}; choose from 1 to {len(pieces)}", Code.NOT_FOUND)
     return [pieces[request.piece - 1]] if request.piece else pieces

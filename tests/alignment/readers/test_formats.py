@@ -5,7 +5,7 @@ import docx
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from ritornello.alignment.readers import read_sentences
+from ritornello.alignment.readers import read_source
 from ritornello.runtime import limits
 from ritornello.runtime.errors import RitornelloError
 
@@ -14,7 +14,7 @@ WORD_XML = '<document xmlns="urn:w"><body><p><r><t>{}</t></r></p></body></docume
 
 
 def read(content):
-    return read_sentences("misleading.lab", content if isinstance(content, bytes) else content.encode())
+    return read_source("misleading.lab", content if isinstance(content, bytes) else content.encode()).sentences
 
 
 def said(content):

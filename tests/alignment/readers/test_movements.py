@@ -2,13 +2,13 @@ import json
 
 import pytest
 
-from ritornello.alignment.readers import read_sentences
+from ritornello.alignment.movements.names import number_movements
+from ritornello.alignment.readers import read_source
 from ritornello.alignment.readers.blocks import Sentence
-from ritornello.alignment.text.movement_cues import number_movements
 
 
 def numbers(text):
-    return number_movements(read_sentences("note", text.encode()))
+    return number_movements(read_source("note", text.encode()).sentences)
 
 
 def test_prose_moves_on_where_it_names_the_next_movement():

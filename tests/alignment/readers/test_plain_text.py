@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ritornello.alignment.readers import read_document, read_sentences
+from ritornello.alignment.readers import read_document, read_source
 from ritornello.alignment.readers.sentences import split
 from ritornello.runtime import limits
 from ritornello.runtime.errors import Code, RitornelloError
@@ -11,7 +11,7 @@ NOTE = "II. Andante con moto\n\nThe horn’s Ländler opens\nsoftly. The strings
 
 
 def texts(text, **options):
-    return [sentence.text for sentence in read_sentences("note", text.encode(), **options)]
+    return [sentence.text for sentence in read_source("note", text.encode(), **options).sentences]
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def test_wrapped_lines_join_and_empty_ones_make_no_sentence():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_each_sentence_keeps_its_place_however_the_file_was_saved(encoding, newline):
-    assert read_sentences("note", NOTE.replace("\n", newline).encode(encoding)) == [
+    assert read_source("note", NOTE.replace("\n", newline).encode(encoding)).sentences == [
         ("II. Andante con moto", 1, 0, 1, True),
         ("The horn’s Ländler opens softly.", 3, 0, 2, False),
         ("The strings reply.", 4, 0, 2, False),
@@ -59,7 +59,7 @@ def test_the_marks_of_an_ebook_are_taken_out_and_lines_stay_true():
         "The _tutti_[12] breaks in with a\n\n[Music: (Horns [2]\n\nand drums)]\n\nrising scale. It fades.\n\n"
         "[Footnote 12: All together.]\n\n[13] Another note.\n\n*** END OF THE PROJECT GUTENBERG EBOOK ***\nDonate."
     )
-    assert [(sentence.text, sentence.line) for sentence in read_sentences("book", book.encode())] == [
+    assert [(sentence.text, sentence.line) for sentence in read_source("book", book.encode()).sentences] == [
         ("The Storm.", 4),
         ("The tutti breaks in with a rising scale.", 8),
         ("It fades.", 14),
@@ -116,7 +116,7 @@ def test_another_language_is_named(text, language, per_line):
 )
 def test_what_is_no_prose_is_refused_with_its_name(content, message):
     with pytest.raises(RitornelloError, match=f"^note: .*{message}"):
-        read_sentences("note", content)
+        read_source("note", content)
 
 
 def test_too_many_sentences_are_refused():
@@ -127,4 +127,4 @@ def test_too_many_sentences_are_refused():
 
 def test_an_endless_paragraph_is_split_as_a_short_one_is():
     sentences = [f"In mm. {bar}-9 the horns of Op. 27 play." for bar in range(2900)]
-    assert [sentence.text for sentence in read_sentences("", " ".join(sentences).encode())] == sentences
+    assert [sentence.text for sentence in read_source("", " ".join(sentences).encode()).sentences] == sentences

@@ -1,7 +1,7 @@
-"""Find and name the sections of songs or movements from their chords.
+"""Find the form of songs or movements, and name their sections.
 
-Reads .lab, CSV, JAMS, ChordPro, chords over lyrics, bar charts, plain lists of chords, MusicXML, ABC, iReal Pro,
-RomanText and MIDI, whatever the file is called.
+Reads chord sheets, bar charts, ChordPro, iReal Pro, .lab, CSV, JAMS, MusicXML, ABC, RomanText and MIDI, and recordings
+as MP3, M4A, WAV, FLAC, Ogg, Opus or Sonic Annotator's chroma, whatever the file is called.
 """
 
 import argparse
@@ -15,20 +15,24 @@ from ritornello.inputs import files
 from ritornello.v1.segmentation_pb2 import Segmentation, SegmentBatchRequest, SegmentRequest
 
 CHART = "chart"
+STYLES = ("song", "pop", "tune", "classical")
 METHODS = """the paper's pitchclass2vec, word2vec, fasttext, pitchclass2vec-word2vec or pitchclass2vec-fasttext, or its
 baselines form-raw, form-simple, random or template"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a file, a folder of them, or - for standard input")
-    parser.add_argument("--style", choices=["song", "classical"], help="which names to give (default: song)")
+    parser.add_argument("--recording", metavar="FILE", help="follow the chart or the score through this recording")
+    parser.add_argument("--style", choices=STYLES, help="by default chosen from the piece; a song is pop or a tune")
     parser.add_argument("--method", metavar="NAME", help=f"instead of the default: {METHODS}")
     parser.add_argument("--unit", choices=["seconds", "beats", "quarters"], help="of bare numbers (default: seconds)")
     parser.add_argument("--roman", action="store_true", help="add Roman numerals")
-    parser.add_argument("--use-headings", action="store_true", help="keep the sections that the chart already marks")
+    parser.add_argument(
+        "--use-headings", action=argparse.BooleanOptionalAction, help="keep the chart's own, as is the default"
+    )
     parser.add_argument("--piece", type=whole, metavar="N", help="only that piece of a collection")
     output.add_options(
-        parser, "lab, chord-lab, jams, csv, audacity, svg, png, svg-matrix, png-matrix, chart (yours, with headings)"
+        parser, "lab, chord-lab, jams, csv, audacity, svg, png, svg-matrix, png-matrix, chart (to play from)"
     )
     connection.add_options(parser)
 
@@ -40,7 +44,8 @@ def run(options: argparse.Namespace) -> int:
         output.TABLE: Format(".txt", "text/plain", sections.table),
         CHART: Format("", "text/plain", _with_headings),
     }
-    out = output.Output(options, Segmentation, own, paths)
+    chosen["recording"] = files.read(options.recording) if options.recording else None
+    out = output.Output(options, Segmentation, own, [*paths, *filter(None, [options.recording])])
     batches = Batches(lambda requests: gateway.segment_batch(SegmentBatchRequest(requests=requests)), size=64)
 
     def request_for(path: str) -> SegmentRequest:
@@ -58,7 +63,8 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _with_headings(chart: tuple[bytes, list[Segmentation]]) -> bytes:
-    from ritornello.exports.headed_chart import with_headings
+    """A typed chart keeps its very bytes."""
+    from ritornello.exports import charts
 
     original, songs = chart
-    return with_headings(original, *songs)
+    return charts.with_headings(original, *songs) if songs[0].sheet else b"\n".join(map(charts.to_chart, songs))

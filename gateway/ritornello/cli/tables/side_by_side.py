@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from ritornello.cli.terminal import printable
+from ritornello.exports.alignments import part_of
 from ritornello.runtime.partial import notice
 from ritornello.v1.alignment_pb2 import Alignment, Row
 
@@ -18,7 +19,7 @@ def table(alignment: Alignment) -> bytes:
     names = {index: PurePath(source.name).name for index, source in enumerate(alignment.sources) if source.sentences}
     column = (width - len(GAP) * (len(names) - 1)) // len(names)
     lines = _columns(list(names.values()), column) if column >= NARROWEST else []
-    for (movement, part), rows in itertools.groupby(alignment.rows, lambda row: (row.movement, row.part)):
+    for (movement, part), rows in itertools.groupby(alignment.rows, lambda row: (row.movement, part_of(row))):
         title = ": ".join(filter(None, [movement and f"Movement {movement}", part.capitalize()]))
         for number, row in enumerate(rows):
             lines.append("─" * width if number or not title else f"━━ {title} ".ljust(width, "━"))

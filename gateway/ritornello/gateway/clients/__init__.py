@@ -13,6 +13,8 @@ if TYPE_CHECKING:
         EmbedTextRequest,
         Expressions,
         ListExpressionsRequest,
+        ListMethodsRequest,
+        Methods,
     )
     from ritornello.v1.collection_pb2 import Collection, CollectRequest
     from ritornello.v1.common_pb2 import Embeddings
@@ -39,6 +41,7 @@ class AlignmentClient(Protocol):
     def collect(self, request: CollectRequest) -> Collection: ...
     def embed_text(self, request: EmbedTextRequest) -> Embeddings: ...
     def list_expressions(self, request: ListExpressionsRequest) -> Expressions: ...
+    def list_methods(self, request: ListMethodsRequest) -> Methods: ...
     def probe(self) -> None: ...
 
 

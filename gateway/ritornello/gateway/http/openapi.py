@@ -41,6 +41,7 @@ EXAMPLES = {
     "embed_chords": {"chords": ["Am7"], "nearest": 3},
     "embed_text": {"texts": ["oboe"], "kind": "word", "nearest": 3},
     "list_expressions": {},
+    "list_methods": {},
 }
 
 

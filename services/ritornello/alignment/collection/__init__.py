@@ -9,6 +9,7 @@ from ritornello.alignment.collection import index, model, passages, search, topi
 from ritornello.alignment.collection.index import Index
 from ritornello.alignment.collection.names.work import Work, readings
 from ritornello.alignment.collection.passages import Passage
+from ritornello.alignment.movements.finder import MovementFinder
 from ritornello.alignment.readers import read_document
 from ritornello.runtime import limits
 from ritornello.runtime.batches import attempt
@@ -27,6 +28,7 @@ def collect(
     work: str,
     files: Sequence[tuple[str, bytes]],
     *,
+    finder: MovementFinder,
     method: str = "",
     limit: int = 0,
     cache: Cache | None = None,
@@ -43,7 +45,7 @@ def collect(
     weights = model.load(locate(model.NAME, model.SHIPPED, models))
     lda = topics.load(locate(topics.NAME, model.SHIPPED, models)) if method == "lda" else None
     indexes, errors = read_indexes(files, weights, cache or Cache())
-    return describe(search.search(names, indexes), weights, lda)[: limit or DEFAULT_LIMIT], errors
+    return describe(search.search(names, indexes), weights, finder, lda)[: limit or DEFAULT_LIMIT], errors
 
 
 def read_name(work: str) -> list[Work]:
@@ -76,7 +78,9 @@ def read_indexes(
     ]
 
 
-def describe(found: search.Found, weights: model.Model, lda: topics.Topics | None = None) -> list[Passage]:
+def describe(
+    found: search.Found, weights: model.Model, finder: MovementFinder, lda: topics.Topics | None = None
+) -> list[Passage]:
     def by_regression(source: Index, sentences: list[int]) -> float:
         return float(np.average(source.describes[sentences], weights=np.diff(source.offsets)[sentences]))
 
@@ -85,4 +89,4 @@ def describe(found: search.Found, weights: model.Model, lda: topics.Topics | Non
 
     discussions = list(search.discussions(found, weights.tracking))
     judge, least = (by_topics, LEAST_SHARE) if lda else (by_regression, LEAST_DESCRIBING)
-    return passages.cut(discussions, judge, least, found.work.facts.kind)
+    return passages.cut(discussions, judge, least, found.work.facts.kind, finder)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ritornello.alignment.collection.index import Index
+from ritornello.alignment.movements.finder import MovementFinder
 from ritornello.alignment.readers.layout import MINOR_HEADING
-from ritornello.alignment.text import movement_cues
 from ritornello.runtime.calls import checkpoint
 
 IN_MOVEMENTS = {"symphony", "concerto", "sonata", "sonatina", "suite", "serenade", "divertimento", "partita", "trio"}
@@ -54,19 +54,20 @@ Judge = Callable[[Index, list[int]], float]
 """How far some sentences describe music, from 0 to 1."""
 
 
-def cut(discussions: Sequence[Discussion], judge: Judge, least: float, kind: str) -> list[Passage]:
+def cut(
+    discussions: Sequence[Discussion], judge: Judge, least: float, kind: str, finder: MovementFinder
+) -> list[Passage]:
     """The passages that describe at least that much, best first."""
     read = [[index.sentence(at) for at in sentences] for index, sentences, _ in discussions]
     sure = [row for row, discussion in zip(read, discussions, strict=True) if discussion.about > 0.6]
-    texts = [sentence.text for row in sure or read for sentence in row]
-    plan, whole = movement_cues.read_plan(texts), " ".join(texts).lower()
+    whole = " ".join(sentence.text for row in sure or read for sentence in row).lower()
     in_movements = (
         kind in IN_MOVEMENTS if kind else all(f"{nth} movement" in whole for nth in ("first", "second", "third"))
     )
     passages: list[Passage] = []
-    for (index, places, about), sentences in zip(discussions, read, strict=True):
+    movements = finder.follow(read) if in_movements and read else [[0] * len(row) for row in read]
+    for (index, places, about), numbers in zip(discussions, movements, strict=True):
         checkpoint()
-        numbers = movement_cues.follow(sentences, plan) if in_movements else [0] * len(places)
         rows = zip(index.paragraphs[places].tolist(), numbers, places, strict=True)
         pieces = []
         for (_, movement), group in groupby(rows, lambda row: row[:2]):

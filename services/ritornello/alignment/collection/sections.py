@@ -8,8 +8,8 @@ import numpy as np
 from ritornello.alignment.collection.index import Index
 from ritornello.alignment.collection.naming import FULL, Names
 from ritornello.alignment.collection.ownership import Ownership
+from ritornello.alignment.movements.names import CUE, NUMBERED
 from ritornello.alignment.readers.layout import MINOR_HEADING
-from ritornello.alignment.text import movement_cues
 
 SUBHEADING = re.compile(
     r"\W*(?:fig(?:ure)?|ex(?:ample)?|table|tabular|analysis|structure|form|musical|movements?|overview|synopsis"
@@ -58,7 +58,7 @@ def _under(index: Index, titles: Mapping[int, int], rivals: Collection[int], tur
             another = at in rivals or NEW_CHAPTER.match(text)
             if level <= levels[title] and (another or not _belongs(index, title, at)):
                 title = -1
-            elif another and (at not in rivals or not movement_cues.NUMBERED.match(text)):
+            elif another and (at not in rivals or not NUMBERED.match(text)):
                 digression = min(digression or level, level)
             elif level <= min(digression, MINOR_HEADING - 1):
                 digression = 0
@@ -70,10 +70,10 @@ def _under(index: Index, titles: Mapping[int, int], rivals: Collection[int], tur
 def _belongs(index: Index, title: int, at: int) -> bool:
     """Whether a heading that ranks with the work's title, as far as the layout shows, is still under it."""
     above, text = index.text(title), index.text(at)
-    if movement_cues.CUE.search(text) or movement_cues.TEMPO_WORD.search(text) or SUBHEADING.match(text):
+    if CUE.search(text) or SUBHEADING.match(text):
         return True
-    if movement_cues.NUMBERED.match(text):
-        return not movement_cues.NUMBERED.match(above)
+    if NUMBERED.match(text):
+        return not NUMBERED.match(above)
     subtitle = at - title < 8 and index.levels[title:at].all()
     return bool(subtitle or (index.levels[at] == MINOR_HEADING and above.isupper() and not text.isupper()))
 

@@ -1,5 +1,6 @@
 """Word2vec vectors, stored as a byte for each number."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +9,9 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from ritornello.alignment.options import SHIPPED
-from ritornello.runtime.models import locate, read_manifest
+from ritornello.alignment.text.words import stem
+from ritornello.runtime.errors import Code, Place, RitornelloError
+from ritornello.runtime.models import Manifest, locate, read_manifest
 from ritornello.runtime.numerics import unit
 
 NAME = "vectors"
@@ -34,6 +37,15 @@ class WordVectors:
     def load(cls, models: Path | None = None) -> "WordVectors":
         return cls(locate(NAME, SHIPPED, models))
 
+    def known_to(self, model: Manifest, folder: Path) -> "WordVectors":
+        """A model only works with the word vectors that it learnt on: these, or else the shipped ones."""
+        wanted = model.parameters["vectors"]
+        vectors = self if self.manifest.fingerprint == wanted else WordVectors.load()
+        if vectors.manifest.fingerprint != wanted:
+            message = "this model learnt on other word vectors; run `ritornello train aligner` again"
+            raise RitornelloError(message, Code.MODEL_MISSING, Place(str(folder)))
+        return vectors
+
     @cached_property
     def contexts(self) -> np.ndarray:
         """Word2vec's output weights, for the commonest words only."""
@@ -49,6 +61,15 @@ class WordVectors:
         """How surprising each word is, from 0 for the commonest to 1 for the rarest."""
         surprise = np.log(self.counts[0] / self.counts)
         return (surprise / max(surprise[-1], 1e-6)).astype(np.float32)
+
+    @cached_property
+    def stem_rarity(self) -> dict[str, float]:
+        """The same for the stems, where the commonest tenth of the way all count as 0."""
+        uses: Counter[str] = Counter()
+        for word, count in zip(self.words, self.counts.tolist(), strict=True):
+            uses[stem(word)] += count
+        surprise = np.log(self.counts[0] / 10 / np.array(list(uses.values()))).clip(0)
+        return dict(zip(uses, (surprise / (surprise.max() + 1e-6)).tolist(), strict=True))
 
     def find(self, words: Iterable[str]) -> np.ndarray:
         """The rows of the words that are known."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ritornello.alignment.results import parts
 from ritornello.runtime import limits
-from ritornello.runtime.errors import Place, RitornelloError
+from ritornello.runtime.errors import RitornelloError
 from ritornello.runtime.records import read_records
 
 WANTED = "JSON with `passages`, each with its `sentences`, and `links` as [passage, sentence, passage, sentence]"
@@ -16,20 +16,42 @@ Cell = tuple[int, int, int, int]
 """A source and its sentence, then a later source and its sentence."""
 
 
+class Labelled(NamedTuple):
+    text: str
+    part: str | None = None
+    """Empty for an aside, and None where it is not known."""
+    name: str | None = None
+    """The finer part."""
+    stretch: tuple[float, float] | None = None
+    """Where it starts and ends, as shares of the movement."""
+    headings: tuple[str, ...] = ()
+    opens: bool = False
+    movement: int = 0
+
+
 class Movement(NamedTuple):
     work: str
-    texts: list[list[str]]
-    links: frozenset[Cell]
-    parts: list[list[str] | None]
-    """For each text that has them, each sentence's part, or "" for an aside."""
+    texts: list[list[Labelled]]
+    links: frozenset[Cell] = frozenset()
+    doubtful: frozenset[Cell] = frozenset()
+    """Links that are neither right nor wrong."""
+    form: str = ""
     split: str = ""
 
+    @property
+    def parts(self) -> set[str]:
+        return {sentence.part for text in self.texts for sentence in text if sentence.part}
+
     def only(self, kept: Mapping[int, Sequence[int]]) -> "Movement":
-        """With just these sentences of these sources, in this order, and no parts."""
+        """With just these sentences of these sources, in this order."""
         new = {(old, index): (source, at) for source, old in enumerate(kept) for at, index in enumerate(kept[old])}
-        ends = ((new[link[:2]], new[link[2:]]) for link in self.links if link[:2] in new and link[2:] in new)
+
+        def moved(cells: frozenset[Cell]) -> frozenset[Cell]:
+            ends = ((new[cell[:2]], new[cell[2:]]) for cell in cells if cell[:2] in new and cell[2:] in new)
+            return frozenset(min(pair) + max(pair) for pair in ends)
+
         texts = [[self.texts[source][index] for index in indices] for source, indices in kept.items()]
-        return Movement(self.work, texts, frozenset(min(pair) + max(pair) for pair in ends), [None] * len(kept))
+        return self._replace(texts=texts, links=moved(self.links), doubtful=moved(self.doubtful))
 
     def matched(self) -> Iterator["Movement"]:
         """Two sources at a time, with only the sentences that are linked between them."""
@@ -46,35 +68,20 @@ def unrelated(movements: Sequence[Movement], step: int = 1) -> Iterator[Movement
         start = (index + step * (len(movements) // 3 + 1)) % len(movements)
         others = (other for other in (*movements[start:], *movements[:start]) if other.work != movement.work)
         if other := next(others, None):
-            yield Movement(movement.work, [movement.texts[0], other.texts[-1]], frozenset(), [None, None])
+            yield Movement(movement.work, [movement.texts[0], other.texts[-1]])
 
 
-def read_movements(paths: Sequence[Path], split: str) -> list[Movement]:
-    """The movements of a split, or of "all", with those that name none."""
-    movements = []
-    for path in paths:
-        if not path.exists():
-            raise RitornelloError("no such file or folder", place=Place(str(path)))
-        for file in sorted(path.rglob("[!.]*.json*")) if path.is_dir() else [path]:
-            movements += _read(file)
-    if not movements:
-        raise RitornelloError(f"no labelled movements were found; give {WANTED}")
-    if chosen := [movement for movement in movements if split in (movement.split, "all") or not movement.split]:
-        return chosen
-    found = ", ".join(sorted({movement.split for movement in movements}))
-    raise RitornelloError(f"no movement is in the split {split!r}; these are in {found}")
-
-
-def _read(file: Path) -> list[Movement]:
+def read_movements(file: Path) -> list[Movement]:
     def movements(record: dict[str, Any], line: int) -> Iterator[Movement]:
         guided = [each["alignment"] for each in record.get("movements", []) if each.get("alignment")]
-        return (_movement(alignment, f"{file}:{line}") for alignment in (guided if "movements" in record else [record]))
+        for alignment in guided if "movements" in record else [record]:
+            yield from _movements(alignment, f"{file}:{line}")
 
     return [movement for movement in read_records(file, movements, WANTED) if movement.texts]
 
 
-def _movement(record: dict[str, Any], name: str) -> Movement:
-    """Headings and empty sources are left out."""
+def _movements(record: dict[str, Any], name: str) -> Iterator[Movement]:
+    """Headings, empty sources and what comes before the first of several movements are left out."""
     sources = [_sentences(source) for source in record["passages" if "passages" in record else "sources"]]
     limits.SOURCES.check(len(sources))
     cells = set()
@@ -86,30 +93,34 @@ def _movement(record: dict[str, Any], name: str) -> Movement:
             raise RitornelloError(f"the link {link} does not join sentences of two sources; both count from 0")
         cells.add((a, i, b, j))
 
-    kept = {
-        a: found for a, source in enumerate(sources) if (found := [i for i, (text, _) in enumerate(source) if text])
-    }
-    whole = Movement(
-        str(record.get("work") or name), [[text for text, _ in each] for each in sources], frozenset(cells), []
-    )
-    named = [[sources[a][i][1] for i in indices] for a, indices in kept.items()]
-    return whole.only(kept)._replace(
-        parts=[found if any(found) else None for found in named], split=str(record.get("split") or "")
-    )
+    whole = Movement(str(record.get("work") or name), sources, frozenset(cells), split=str(record.get("split") or ""))
+    forms = {row.get("movement", 0): row.get("form", "") for row in record.get("rows", [])}
+    numbers = {each.movement for source in sources for each in source}
+    for number in sorted(numbers - {0} or numbers):
+        inside = ([at for at, each in enumerate(text) if each.text and each.movement == number] for text in sources)
+        yield whole._replace(form=forms.get(number, "")).only({at: own for at, own in enumerate(inside) if own})
 
 
-def _sentences(source: dict[str, Any]) -> list[tuple[str, str]]:
-    """The text and the part of each sentence. A heading has no text."""
+def _sentences(source: dict[str, Any]) -> list[Labelled]:
+    """A heading has no text."""
     sentences = source.get("sentences", [])
     if not isinstance(sentences, list):
         raise TypeError
     limits.SENTENCES.check(len(sentences))
-    found = []
+    found, headings, paragraph = [], list[str](), 0
     for sentence, part in zip(sentences, source.get("parts") or [""] * len(sentences), strict=True):
-        if isinstance(sentence, dict):
-            part = sentence.get("part")
-            sentence = "" if sentence.get("heading") else sentence["text"]
-        if (part := (part or "").strip().lower()) and part not in parts.STAGES:
+        fields = sentence if isinstance(sentence, dict) else {"text": sentence, "part": part}
+        text = " ".join(fields["text"].encode(errors="replace").decode().split())
+        if (part := (fields.get("part") or "").strip().lower()) and part not in parts.STAGES:
             raise RitornelloError(f"unknown part {part[:40]!r}; choose from {', '.join(parts.STAGES)}, or none")
-        found.append((" ".join(sentence.encode(errors="replace").decode().split()), part))
-    return found
+        if fields.get("heading"):
+            headings.append(text)
+            found.append(Labelled(""))
+            continue
+        name, opens = (
+            (fields.get("finer_part") or "").rstrip("0123456789 ") or None,
+            fields.get("paragraph", 0) != paragraph,
+        )
+        found.append(Labelled(text, part, name, None, tuple(headings), opens, int(fields.get("movement") or 0)))
+        headings, paragraph = [], fields.get("paragraph", 0)
+    return found if any(each.part for each in found) else [each._replace(part=None) for each in found]

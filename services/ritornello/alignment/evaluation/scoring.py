@@ -26,7 +26,12 @@ def cases(movements: Sequence[Movement], view: str) -> list[Movement]:
 
 def score(results: Iterable[tuple[Movement, Estimate]]) -> dict[str, Any]:
     pairs = list(results)
-    given = [(chance, cell in truth.links) for truth, estimate in pairs for cell, chance in estimate.links.items()]
+    given = [
+        (chance, cell in truth.links)
+        for truth, estimate in pairs
+        for cell, chance in estimate.links.items()
+        if cell not in truth.doubtful
+    ]
     hits, wanted = sum(right for _, right in given), sum(len(truth.links) for truth, _ in pairs)
     if not wanted:
         return {
@@ -37,11 +42,11 @@ def score(results: Iterable[tuple[Movement, Estimate]]) -> dict[str, Any]:
 
     scores = {"precision": hits / max(len(given), 1), "recall": hits / wanted, "f": 2 * hits / (len(given) + wanted)}
     right_parts = [
-        expected == found
+        expected.part == found
         for truth, estimate in pairs
-        for names, found_names in zip(truth.parts, estimate.parts, strict=True)
-        if names
-        for expected, found in zip(names, found_names, strict=True)
+        for text, found_parts in zip(truth.texts, estimate.parts, strict=True)
+        for expected, found in zip(text, found_parts, strict=True)
+        if expected.part is not None
     ]
     if right_parts:
         scores["part_accuracy"] = sum(right_parts) / len(right_parts)

@@ -1,1 +1,1 @@
-"""The learnt aligner: signals for each pair of sentences, weighed in the light of their order."""
+"""The learnt methods: networks over the sentence encoder, and `heads` over word vectors and signals made by hand."""

@@ -1,133 +1,104 @@
-"""Links the sentences of any number of texts about one movement."""
+"""The default method: the mean of what the two networks find and what the aligner's heads do.
 
-import itertools
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+Both stand on the tuned encoder. The networks gain most from whole pages, and the heads hold up best on old books.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from ritornello.alignment.learnt import relatedness, tiles
-from ritornello.alignment.learnt.ensemble import Head
-from ritornello.alignment.learnt.profile import Profile, Profiler
-from ritornello.alignment.learnt.rounds import Verdict, judge, with_context
-from ritornello.alignment.learnt.signals import Signals, measure
-from ritornello.alignment.learnt.tagger import Tagged
-from ritornello.alignment.results.findings import Link, Ref
-from ritornello.runtime import limits
-from ritornello.runtime.calls import checkpoint
-from ritornello.runtime.numerics import sigmoid
+from ritornello.alignment.embeddings.encoder import Encoder
+from ritornello.alignment.embeddings.vectors import WordVectors
+from ritornello.alignment.learnt import families, paths, rounds
+from ritornello.alignment.learnt.families import Judged
+from ritornello.alignment.learnt.features import Features
+from ritornello.alignment.learnt.heads.linker import Linker as HeadsLinker
+from ritornello.alignment.learnt.heads.model import TUNED, Aligner
+from ritornello.alignment.learnt.heads.tagger import Tagger
+from ritornello.alignment.learnt.rounds import ASIDE, FORM, NAME, STAGE, Question
+from ritornello.alignment.results import announcements, parts
+from ritornello.alignment.results.findings import Findings, Text
+from ritornello.runtime.calls import checked
+from ritornello.runtime.errors import Code, Place, RitornelloError
+from ritornello.runtime.models import read_manifest
+from ritornello.runtime.numerics import softmax
+from ritornello.runtime.onnx import open_session
 
-LIKELY = 0.3
-"""Keeping the links above about half the F-measure gives the best F-measure."""
-UNRELATED = -0.2
+KIND, READER, COMPARER, WEIGHTS = "linker", "reader.onnx", "comparer.onnx", "weights.safetensors"
+ENCODER = "encoder"
+"""The name and the kind of the tuned encoder's folder."""
+LIKELY = 0.26
+UNRELATED = -0.25
 """Log odds below which two texts get no links."""
-DOUBT = 0.25
-"""The share of a likely aside's log odds that counts against its links. The heads alone trust those too much."""
-MOST_WITNESSES = 4
-KEPT_CELLS = 100_000
-"""Beyond so many cells, signals are measured again for the second round rather than kept."""
 
 
-class Piece(NamedTuple):
-    """A tile of the matrix of two texts. The rows are the shorter text's."""
-
-    left: int
-    right: int
-    tile: tiles.Tile
-
-
-class Comparison:
-    """The texts of a movement, each against each."""
-
-    def __init__(self, texts: Sequence[Tagged], profiler: Profiler) -> None:
-        self._profiler = profiler
-        self._profiles = [profiler.profile(text) for text in texts]
-        self._subjects = [relatedness.subjects(tagged.text) for tagged in texts]
-        self._sizes = [len(tagged.text) for tagged in texts]
-        self._kept: dict[int, Signals] = {}
-        self._room = KEPT_CELLS
-        self._order = sorted(range(len(texts)), key=self._sizes.__getitem__)
-        self.pieces = [
-            Piece(left, right, tile)
-            for left, right in itertools.combinations(self._order, 2)
-            for tile in tiles.cut(self._profiles[left].embeddings, self._profiles[right].embeddings)
-        ]
-
-    def first_round(self) -> Iterator[Signals]:
-        for index, piece in enumerate(self.pieces):
-            checkpoint()
-            signals = self._kept.get(index) or measure(*self._sides(piece), self._profiler)
-            if index not in self._kept and signals.places.size <= self._room:
-                self._kept[index] = signals
-                self._room -= signals.places.size
-            yield signals
-
-    def second_round(self, first: Head) -> Iterator[Signals]:
-        verdicts = [judge(first, signals) for signals in self.first_round()]
-        witnesses = self._order[-MOST_WITNESSES - 2 :] if len(self._order) > 2 else []
-        beliefs: dict[tuple[int, int], np.ndarray] = {}
-        for (left, right, tile), verdict in zip(self.pieces, verdicts, strict=True):
-            if left in witnesses or right in witnesses:
-                if (left, right) not in beliefs:
-                    beliefs[left, right] = np.zeros((self._sizes[left], self._sizes[right]), dtype=np.float16)
-                    beliefs[right, left] = beliefs[left, right].T
-                np.copyto(beliefs[left, right][tile[:2]], verdict.belief, where=tile.owned())
-        for (left, right, tile), signals, verdict in zip(self.pieces, self.first_round(), verdicts, strict=True):
-            thirds = [third for third in witnesses if third not in (left, right)][-MOST_WITNESSES:]
-            ways = [(beliefs[left, third][tile.rows], beliefs[third, right][:, tile.columns]) for third in thirds]
-            yield with_context(signals, verdict, [(to.astype(np.float32), fro.astype(np.float32)) for to, fro in ways])
-
-    def signs_of_relation(self, piece: Piece, signals: Signals, verdict: Verdict, commonplace: Head) -> np.ndarray:
-        left, right = self._sides(piece)
-        signs = (
-            relatedness.signs(left, right, verdict, self._profiler),
-            relatedness.particulars(left, right, commonplace),
-            relatedness.along_path(signals, verdict),
-            relatedness.agreement(self._subjects[piece.left], self._subjects[piece.right]),
-        )
-        return np.concatenate(signs)[None]
-
-    def _sides(self, piece: Piece) -> tuple[Profile, Profile]:
-        return self._profiles[piece.left].part(piece.tile.rows), self._profiles[piece.right].part(piece.tile.columns)
-
-
-@dataclass(frozen=True)
 class Linker:
-    profiler: Profiler
-    first: Head
-    second: Head
-    commonplace: Head
-    relation: Head
+    def __init__(self, folder: Path, encoder: Encoder, aligner: Aligner, vectors: WordVectors) -> None:
+        self.manifest = read_manifest(folder, KIND)
+        if self.manifest.parameters[ENCODER] != encoder.fingerprint or not aligner.has(TUNED):
+            message = "this linker works only beside the `aligner` and any `encoder` that were trained with it"
+            raise RitornelloError(message, Code.MODEL_MISSING, Place(str(folder)))
+        self._encoder, self._vectors = encoder, vectors.known_to(self.manifest, folder)
+        self._tagger, self._heads = aligner.tagger, aligner.linker(TUNED)
+        self._sessions = [open_session(folder / name, small=True) for name in (READER, COMPARER)]
 
-    def links(self, texts: Sequence[Tagged]) -> list[Link]:
-        if len(texts) < 2:
-            return []
-        comparison = Comparison(texts, self.profiler)
-        found: list[tuple[Piece, bool, list[Link]]] = []
-        family, count = list(range(len(texts))), 0
-        for piece, signals in zip(comparison.pieces, comparison.second_round(self.first), strict=True):
-            verdict = judge(self.second, signals)
-            signs = comparison.signs_of_relation(piece, signals, verdict, self.commonplace)
-            related = self.relation(signs).item() > UNRELATED
-            if related:
-                family = [family[piece.left] if head == family[piece.right] else head for head in family]
-            found.append((piece, related, _likely(piece, verdict, texts)))
-            limits.LINKS.check(count := count + len(found[-1][2]))
-        # Two short texts that have little in common are still related if a third is related to both.
-        return [
-            link
-            for (left, right, tile), related, links in found
-            if related or (tile.whole and family[left] == family[right])
-            for link in links
-        ]
+    def align(self, texts: Sequence[Text]) -> Findings:
+        sentences = [sentence.text for text in texts for sentence in text]
+        embedded = dict(zip(sentences, self._encoder.embed(sentences), strict=True))
+
+        def embed(own: Sequence[str]) -> np.ndarray:
+            return np.array([embedded[text] for text in own])
+
+        embeddings = [embed([sentence.text for sentence in text]) for text in texts]
+        outcome = rounds.run(_Networks(self._sessions, embeddings), Features(texts, self._vectors), embeddings)
+        return joined(texts, outcome, self._tagger, replace(self._heads, profiler=self._heads.profiler.over(embed)))
 
 
-def _likely(piece: Piece, verdict: Verdict, texts: Sequence[Tagged]) -> list[Link]:
-    rows, columns, _ = piece.tile
-    aside = np.maximum.outer(texts[piece.left].aside[rows], texts[piece.right].aside[columns])
-    chances = sigmoid(verdict.odds - DOUBT * np.maximum(aside, 0))
-    return [
-        Link(Ref(piece.left, rows.start + i), Ref(piece.right, columns.start + j), chances.item(i, j))
-        for i, j in np.argwhere((chances > LIKELY) & piece.tile.owned()).tolist()
-    ]
+def joined(texts: Sequence[Text], outcome: rounds.Outcome, tagger: Tagger, heads: HeadsLinker) -> Findings:
+    tagged = list(map(tagger.tag, texts))
+    judged = (
+        Judged(piece, (chances + verdict.links) / 2, (related + verdict.odds) / 2)
+        for (piece, chances, related), verdict in zip(heads.judged(tagged), outcome.verdicts, strict=True)
+    )
+    links = families.links(judged, len(texts), LIKELY, UNRELATED, at_least_one=True)
+    stages = []
+    for text, tags in zip(texts, outcome.tags, strict=True):
+        stated = announcements.odds(list(map(announcements.announced, text)))
+        chances = softmax(np.log(tags[:, STAGE] + 1e-6) + stated)
+        stages.append(np.hstack([chances * (1 - tags[:, ASIDE]), tags[:, ASIDE]]))
+    forms = np.vstack([tags[:, FORM] for tags in outcome.tags]).mean(axis=0)
+    sonata = forms[0] + tagger.sonata(tagged) > 1
+    return Findings(
+        links, stages, parts.FORMS[0 if sonata else 1 + forms[1:].argmax()], [tags[:, NAME] for tags in outcome.tags]
+    )
+
+
+class _Networks:
+    def __init__(self, sessions: Sequence[Any], embeddings: Sequence[np.ndarray]) -> None:
+        (self._reader, self._comparer), self._embeddings = sessions, embeddings
+
+    def read(self, inputs: Sequence[np.ndarray]) -> list[np.ndarray]:
+        texts = zip(self._embeddings, inputs, strict=True)
+        tags, self._vectors = zip(
+            *(self._reader.run(None, {"embeddings": one, "inputs": other}) for one, other in texts), strict=True
+        )
+        return list(tags)
+
+    def compare(self, questions: Iterable[Question]) -> list[tuple[np.ndarray, float]]:
+        return [self._answer(question) for question in checked(questions, 1)]
+
+    def _answer(self, question: Question) -> tuple[np.ndarray, float]:
+        (left, right, tile), planes, kinship = question
+        inputs = {
+            "left": self._vectors[left][tile.rows],
+            "right": self._vectors[right][tile.columns],
+            "planes": planes,
+            "kinship": kinship,
+            "inside": np.ones_like(planes[:1]),
+        }
+        scores, related = self._comparer.run(None, {name: each[None] for name, each in inputs.items()})
+        scores = scores[0, ..., None]
+        return paths.link_odds(scores, paths.shares(scores))[..., 0], float(related[0])

@@ -1,83 +1,153 @@
-"""One round of judging every pair of sentences, and what the next round learns from it.
+"""Reading and comparing, twice over.
 
-A head scores each cell twice: as a link, and as a step of a warping path. The paths vote, and a link's odds rise
-with its share of the vote. The vote has a floor, so that a strong likeness can still link off the path; and a cell
-on every path stays unlinked if its sentences are unlike, which is how asides are skipped.
+One network reads each text and tags its sentences. Another compares each two texts, and scores every pair of their
+sentences. Then each runs again, knowing what the other found: a sentence is told how its likely partners were tagged,
+and a pair what the ways through third sources make of it.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import itertools
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ritornello.alignment.learnt import lattice
-from ritornello.alignment.learnt.ensemble import Head
-from ritornello.alignment.learnt.signals import Signals, stack
-from ritornello.runtime.numerics import sigmoid
+from ritornello.alignment.learnt import tiles
+from ritornello.alignment.learnt.features import Features
+from ritornello.alignment.learnt.tiles import Piece
+from ritornello.alignment.results import parts
+from ritornello.runtime.calls import checkpoint
+from ritornello.runtime.numerics import sigmoid, softmax
 
-LINK, CELL, STEPS, OUTPUTS = 0, 1, slice(2, 7), 7
-INTO = slice(lattice.LEAVE)
-"""The steps that lead into a cell."""
-JUMP = 2.0
-"""What it costs to leave the path, and again to enter it, before the heads have their say."""
-FLOOR = 0.01
-LOG_VOTE, VOTE = 0.7, 1.0
-PLACE = 2.0
-"""The log odds for naming the same bar, time, section or variation. Set by hand: the old books seldom do."""
+POSITIONS = 12
+"""The steps from the start of a movement to its end."""
+_EDGES = list(itertools.accumulate([1, len(parts.SONATA), len(parts.NAMES), POSITIONS, len(parts.FORMS)], initial=0))
+ASIDE, STAGE, NAME, POSITION, FORM = itertools.starmap(slice, itertools.pairwise(_EDGES))
+TAGS = FORM.stop
+"""The columns of a sentence's tags."""
+BANDS = 7
+VOTES = TAGS + 3 + BANDS + 2
+CONTEXT_PLANES = 7
+MOST_WITNESSES = 4
+
+
+class Question(NamedTuple):
+    piece: Piece
+    planes: np.ndarray
+    kinship: np.ndarray
 
 
 class Verdict(NamedTuple):
-    odds: np.ndarray
-    vote: np.ndarray
+    links: np.ndarray
+    """The chance of each, if the two texts are about the same music."""
+    related: float
+    """The chance that they are."""
 
     @property
-    def belief(self) -> np.ndarray:
-        return (sigmoid(self.odds) + self.vote) / 2
+    def odds(self) -> float:
+        return math.log((self.related + 1e-6) / (1 - self.related + 1e-6))
 
 
-def judge(head: Head, signals: Signals) -> Verdict:
-    outputs, _ = head.forward(head.standard(signals.inputs.reshape(signals.places.size, -1)))
-    votes = lattice.steps(step_scores(outputs, signals.places))[:, :, INTO].sum(axis=2)
-    odds = link_odds(outputs, signals.places, votes)
-    return Verdict(odds.mean(axis=-1), votes.mean(axis=-1))
+class Networks(Protocol):
+    """At work on the texts of one movement. Both give log odds."""
+
+    def read(self, inputs: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """The tags of each text's sentences. What it makes of them is kept for `compare`."""
+
+    def compare(self, questions: Iterable[Question]) -> list[tuple[np.ndarray, float]]: ...
 
 
-def link_odds(outputs: np.ndarray, places: np.ndarray, votes: np.ndarray) -> np.ndarray:
-    """The log odds of each link, by row, column and member."""
-    alone = outputs[:, LINK].reshape(votes.shape) + PLACE * places[..., None]
-    return alone + LOG_VOTE * np.log(votes + FLOOR) + VOTE * votes
+class Outcome(NamedTuple):
+    pieces: list[Piece]
+    verdicts: list[Verdict]
+    tags: list[np.ndarray]
+    """As chances."""
 
 
-def step_scores(outputs: np.ndarray, places: np.ndarray) -> np.ndarray:
-    scores = outputs[:, STEPS].copy()
-    scores[:, INTO] += outputs[:, CELL, None] + PLACE * places.reshape(-1, 1, 1)
-    scores[:, lattice.ENTER :] -= JUMP
-    return scores.reshape(*places.shape, *scores.shape[1:])
+def run(networks: Networks, features: Features, embeddings: Sequence[np.ndarray]) -> Outcome:
+    outcome = Outcome(pieces := tiles.pieces(embeddings), [], [])
+    for compares in (True, True, False):
+        checkpoint()
+        votes = _votes(outcome, [len(text) for text in embeddings])
+        tags = networks.read([np.hstack(each) for each in zip(features.sentences, votes, strict=True)])
+        verdicts = outcome.verdicts
+        if compares and pieces:
+            judged = networks.compare(_questions(features, outcome))
+            verdicts = [Verdict(sigmoid(odds), float(sigmoid(np.float32(related)))) for odds, related in judged]
+        outcome = Outcome(pieces, verdicts, list(map(_chances, tags)))
+    return outcome
 
 
-def with_context(signals: Signals, verdict: Verdict, witnesses: Sequence[tuple[np.ndarray, np.ndarray]]) -> Signals:
-    """Adds what the last round made of each cell, of its neighbours and rivals, and of the ways through other sources.
+def _chances(tags: np.ndarray) -> np.ndarray:
+    return np.hstack([sigmoid(tags[:, ASIDE]), *(softmax(tags[:, kind]) for kind in (STAGE, NAME, POSITION, FORM))])
 
-    A witness is the belief in the links from the rows to a third source, and from that to the columns.
-    """
-    odds, chances, (rows, columns) = verdict.odds, sigmoid(verdict.odds), verdict.odds.shape
-    padded = np.zeros((rows + 2, columns + 2), dtype=np.float32)
-    padded[1:-1, 1:-1] = np.sqrt(verdict.belief)
-    row_sums, column_sums = chances.sum(axis=1, keepdims=True), chances.sum(axis=0)
-    count = max(len(witnesses), 1)
-    planes = [
-        odds,
-        np.log(verdict.vote + FLOOR),
-        *(padded[i : i + rows, j : j + columns] for i in range(3) for j in range(3)),
-        np.log(row_sums - chances + 0.1),
-        np.log(column_sums - chances + 0.1),
-        odds - odds.max(axis=1, keepdims=True),
-        odds - odds.max(axis=0),
-        np.log(row_sums.mean() + FLOOR),
-        np.log(column_sums.mean() + FLOOR),
-        float(bool(witnesses)),
-        np.sqrt(sum(there @ back for there, back in witnesses) / count),
-        sum(there.max(axis=1, keepdims=True) for there, _ in witnesses) / count,
-        sum(back.max(axis=0) for _, back in witnesses) / count,
-    ]
-    return Signals(np.concatenate([signals.inputs, stack(planes, odds.shape)], axis=-1), signals.places)
+
+def _votes(outcome: Outcome, sizes: list[int]) -> list[np.ndarray]:
+    """For each sentence: its partners' tags, the form that all texts suggest, its links' strength and its progress."""
+    votes = [np.zeros((size, VOTES), np.float32) for size in sizes]
+    for at, own in enumerate(votes):
+        own[:, TAGS + 3 :] = _progress(outcome.tags[at][:, ASIDE.start] if outcome.tags else np.zeros(len(own)))
+    if not outcome.verdicts:
+        return votes
+    for (left, right, tile), (links, related) in zip(outcome.pieces, outcome.verdicts, strict=True):
+        links = links * tile.owned() * related
+        ours, theirs = (left, tile.rows), (right, tile.columns)
+        for (source, rows), (other, columns), chances in ((ours, theirs, links), (theirs, ours, links.T)):
+            own = votes[source][rows]
+            own[:, :TAGS] += chances @ outcome.tags[other][columns]
+            own[:, TAGS] += chances.sum(axis=1)
+            own[:, TAGS + 1] = np.maximum(own[:, TAGS + 1], chances.max(axis=1))
+    form = np.vstack([tags[:, FORM] for tags in outcome.tags]).mean(axis=0)
+    for own in votes:
+        own[:, :TAGS] /= own[:, TAGS, None] + 0.3
+        own[:, FORM], own[:, TAGS], own[:, TAGS + 2] = form, np.sqrt(own[:, TAGS] / (len(sizes) - 1)), 1
+    return votes
+
+
+def _progress(asides: np.ndarray) -> np.ndarray:
+    """How far each sentence is through those of its text that tell of the music, and how near to either end."""
+    told = np.cumsum(amounts := 1.02 - asides)
+    middles = (told - amounts / 2) / told[-1]
+    bands = np.exp(-(((middles[:, None] - np.linspace(0, 1, BANDS)) * BANDS / 1.2) ** 2))
+    return np.column_stack([bands, np.exp(amounts - told), np.exp(told - told[-1])])
+
+
+def _questions(features: Features, outcome: Outcome) -> Iterator[Question]:
+    beliefs = _beliefs(outcome)
+    for at, piece in enumerate(outcome.pieces):
+        planes = features.planes(*piece)
+        context = np.zeros((CONTEXT_PLANES, *planes.shape[1:]), np.float32)
+        if outcome.verdicts:
+            context[0], context[1] = 1, outcome.verdicts[at].links
+            _add_witnesses(context[2:], piece, beliefs)
+        yield Question(piece, np.concatenate([planes, context]), features.kinship(*piece))
+
+
+def _beliefs(outcome: Outcome) -> dict[int, dict[int, np.ndarray]]:
+    """For each of the longest texts, the chances of the links from each other text to it."""
+    sizes = [len(tags) for tags in outcome.tags]
+    longest = sorted(range(len(sizes)), key=sizes.__getitem__)[-MOST_WITNESSES - 2 :] if len(sizes) > 2 else []
+    beliefs = {
+        third: {
+            source: np.zeros((size, sizes[third]), np.float32) for source, size in enumerate(sizes) if source != third
+        }
+        for third in longest
+    }
+    for (left, right, tile), (links, related) in zip(outcome.pieces, outcome.verdicts, strict=False):
+        if right in beliefs:
+            np.copyto(beliefs[right][left][tile[:2]], links * related, where=tile.owned())
+        if left in beliefs:
+            np.copyto(beliefs[left][right].T[tile[:2]], links * related, where=tile.owned())
+    return beliefs
+
+
+def _add_witnesses(planes: np.ndarray, piece: Piece, beliefs: dict[int, dict[int, np.ndarray]]) -> None:
+    thirds = [third for third in beliefs if third not in piece[:2]][-MOST_WITNESSES:]
+    for third in thirds:
+        there, back = beliefs[third][piece.left][piece.tile.rows], beliefs[third][piece.right][piece.tile.columns]
+        through = np.sqrt(there @ back.T)
+        planes[0] = 1
+        planes[1] += through / len(thirds)
+        planes[2] = np.maximum(planes[2], through)
+        planes[3] += there.max(axis=1, keepdims=True) / len(thirds)
+        planes[4] += back.max(axis=1) / len(thirds)

@@ -1,6 +1,7 @@
 """Cuts the matrix of two long texts into tiles along a rough path, so that work grows with length, not area."""
 
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,20 @@ class Tile(NamedTuple):
     def owned(self) -> np.ndarray:
         sums = np.arange(self.rows.start, self.rows.stop)[:, None] + np.arange(self.columns.start, self.columns.stop)
         return (sums >= self.diagonals.start) & (sums < self.diagonals.stop)
+
+
+class Piece(NamedTuple):
+    """A tile of the matrix of two texts. The rows are the shorter text's."""
+
+    left: int
+    right: int
+    tile: Tile
+
+
+def pieces(embeddings: Sequence[np.ndarray]) -> list[Piece]:
+    """Of each text against each."""
+    pairs = combinations(sorted(range(len(embeddings)), key=lambda text: len(embeddings[text])), 2)
+    return [Piece(left, right, tile) for left, right in pairs for tile in cut(embeddings[left], embeddings[right])]
 
 
 def cut(left: np.ndarray, right: np.ndarray) -> list[Tile]:

@@ -13,12 +13,22 @@ class Block(NamedTuple):
     page: int = 0
     heading: int = 0
     """The level of a heading, 1 being the highest; 0 for a paragraph."""
+    point: bool = False
+    """A table's row, a list's item or a line of notes, which is one passage whatever full stops it has."""
+
+
+class Credit(NamedTuple):
+    """What a file says of itself."""
+
+    title: str = ""
+    author: str = ""
 
 
 @dataclass(frozen=True)
 class Document:
     name: str
     blocks: tuple[Block, ...]
+    credit: Credit = Credit()  # noqa: RUF009
 
 
 class Sentence(NamedTuple):
@@ -27,3 +37,8 @@ class Sentence(NamedTuple):
     page: int = 0
     paragraph: int = 0
     heading: bool = False
+
+
+class Source(NamedTuple):
+    sentences: list[Sentence]
+    credit: Credit = Credit()

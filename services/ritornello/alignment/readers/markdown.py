@@ -3,14 +3,15 @@
 import html
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from ritornello.alignment.readers.blocks import Block
-from ritornello.alignment.readers.layout import has_content, styled
+from ritornello.alignment.readers.blocks import Block, Credit
+from ritornello.alignment.readers.credits import from_fields
+from ritornello.alignment.readers.layout import ends_sentence, has_content, laid_out, paragraphs_of, styled
+from ritornello.alignment.readers.tables import Row, blocks_of
 from ritornello.runtime import limits
 from ritornello.runtime.calls import checked, checkpoint
 
@@ -18,6 +19,7 @@ FRONT_MATTER = re.compile(r"\A---\n\w+:(?:.*\n){1,100}?---\n")
 FOOTNOTE = re.compile(r"^\[\^[^\]\n]{1,40}\]:.*|\[\^[^\]\n]{1,40}\]", re.M)
 TAG = re.compile(r"<!--[^<>]*>|<[^<>]*>|&#\w{9,}")
 TABLE_RULE = re.compile(r"^[-:|> \t]+$", re.M)
+BOLD_LINE = re.compile(r"\*\*[^*]+\*\*:?")
 DEEPEST = 40
 COLUMNS = limits.Limit(30, "columns in a Markdown table")
 
@@ -32,15 +34,42 @@ def read(text: str) -> Iterator[Block]:
     parser.inline.ruler.before("text", "checkpoint", _checkpoint)
     tokens = parser.parse(text)
     limits.Limit(DEEPEST - 2, "levels of nesting in Markdown").check(max((token.level for token in tokens), default=0))
-    for opening, token in checked(pairwise([Token("", "", 0), *tokens])):
-        if token.type == "inline":
-            words = "".join(map(_text, token.children or []))
-        else:
-            words = html.unescape(TAG.sub(" ", token.content)) if token.type == "html_block" else ""
-        if has_content(words):
-            level = int(opening.tag[1]) if opening.type == "heading_open" else 0
-            bold = token.content.startswith("**") and token.content.endswith("**")
-            yield styled(words.strip(), token.map[0] + 1 if token.map else 0, level=level, bold=bold)
+    table: list[Row] = []
+    for at, token in enumerate(checked(tokens)):
+        line = token.map[0] + 1 if token.map else 0
+        if token.type == "tr_open":
+            table.append(Row([], line, header=tokens[at + 1].type == "th_open"))
+        elif token.type == "table_close":
+            yield from blocks_of(table)
+            table = []
+        elif token.type == "inline" and table:
+            table[-1].cells.append(_words(token))
+        elif token.type == "inline":
+            yield from _blocks(token, line, tokens[at - 1], listed=tokens[at - 2].type == "list_item_open")
+        elif token.type == "html_block" and has_content(words := html.unescape(TAG.sub(" ", token.content))):
+            yield styled(words.strip(), line)
+
+
+def credit(text: str) -> Credit:
+    return from_fields(found[0] if (found := FRONT_MATTER.match(text)) else "")
+
+
+def _blocks(inline: Token, line: int, opening: Token, listed: bool) -> Iterator[Block]:
+    lines = _words(inline).strip().split("\n")
+    bold = [bool(BOLD_LINE.fullmatch(text.strip())) for text in inline.content.split("\n")]
+    if opening.type == "heading_open" or listed or len(lines) == 1:
+        level = int(opening.tag[1]) if opening.type == "heading_open" else 0
+        blocks = [styled("\n".join(lines), line, level=level, bold=all(bold), item=listed)]
+    else:
+        headed = int(bold[0] and not ends_sentence(lines[0]))
+        blocks = [styled(lines[0], line, bold=True)] * headed
+        for start, end, point in paragraphs_of(lines := lines[headed:]):
+            blocks.append(laid_out("\n".join(lines[start:end]), line + headed + start, point=point))
+    return (block for block in blocks if has_content(block.text))
+
+
+def _words(inline: Token) -> str:
+    return "".join(map(_text, inline.children or []))
 
 
 def _checkpoint(state: Any, *_: object) -> bool:

@@ -9,11 +9,15 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from concurrent import futures
-from itertools import pairwise
 from pathlib import Path
 
-from ritornello.alignment.readers.blocks import Block
-from ritornello.alignment.readers.layout import MINOR_HEADING, WORD, is_title, paragraph_starts
+from ritornello.alignment.readers.blocks import Block, Credit
+from ritornello.alignment.readers.layout import (
+    WORD,
+    has_content,
+    laid_out,
+    paragraphs_of,
+)
 from ritornello.runtime import limits
 from ritornello.runtime.calls import checked, checkpoint
 from ritornello.runtime.errors import RitornelloError
@@ -26,13 +30,20 @@ FAULTS = {
     "encrypted": lambda: RitornelloError("this PDF is encrypted; save a copy with no password"),
     "damaged": lambda: RitornelloError("this PDF is damaged; download or save it again"),
 }
-LINE_END_HYPHENS = str.maketrans(dict.fromkeys("\x02\xad\ufffe\f"))
+LINE_END_HYPHEN = "\x02"
+MARKS = str.maketrans({"\ufffe": LINE_END_HYPHEN, "\xad": None, "\f": None})
 LIGATURE = re.compile("[\ufb00-\ufb06]")
 PAGE_NUMBER = re.compile(r"^(?:page )?\d+(?: of \d+)?\b|(?<!no\. )\b(?:page )?\d+(?: of \d+)?$", re.I)
 
 
-def read(content: bytes) -> Iterator[Block]:
-    pages = [[line.strip() for line in text.splitlines() if line.strip()] for text in _page_texts(content)]
+def read(content: bytes) -> tuple[Credit, Iterator[Block]]:
+    found = json.loads(_run_reader(content) or '"damaged"')
+    if isinstance(found, str):
+        raise FAULTS[found]()
+    return Credit(found["title"], found["author"]), _blocks([_lines(text) for text in found["pages"]])
+
+
+def _blocks(pages: list[list[str]]) -> Iterator[Block]:
     if not any(WORD.search(line) for lines in pages for line in lines):
         raise RitornelloError("this PDF has no text, as when it is a scan; run text recognition (OCR) on it first")
     margins = Counter(margin for lines in pages for margin in {_unnumbered(line) for line in lines[:1] + lines[-1:]})
@@ -45,22 +56,19 @@ def read(content: bytes) -> Iterator[Block]:
             if lines and (not WORD.search(margin) or (running and (edge or margin in seen))):
                 del lines[edge]
             seen.add(margin)
-        for start, end in pairwise([*paragraph_starts(lines), len(lines)] if lines else []):
-            text = " ".join(lines[start:end])
-            if WORD.search(text):
-                yield Block(text, page=page, heading=MINOR_HEADING if is_title(text) else 0)
+        for start, end, point in paragraphs_of(lines) if lines else []:
+            if has_content(text := "\n".join(lines[start:end])):
+                yield laid_out(text, page=page, point=point)
 
 
 def _unnumbered(line: str) -> str:
     return PAGE_NUMBER.sub("", line[:200].strip("-– "))
 
 
-def _page_texts(content: bytes) -> list[str]:
-    texts = json.loads(_run_reader(content) or '"damaged"')
-    if isinstance(texts, str):
-        raise FAULTS[texts]()
-    unbroken = (text.translate(LINE_END_HYPHENS) for text in texts)
-    return [LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text) for text in unbroken]
+def _lines(page: str) -> list[str]:
+    """PDFium joins the two lines of a broken word, with a mark of its own for the hyphen."""
+    text = LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), page.translate(MARKS))
+    return [line.strip() for line in text.replace(LINE_END_HYPHEN, "-\n").splitlines() if line.strip()]
 
 
 def _run_reader(content: bytes) -> bytes:

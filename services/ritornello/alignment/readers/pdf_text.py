@@ -1,4 +1,4 @@
-"""A program that gives the text of a PDF's pages as JSON, or the name of a fault.
+"""A program that gives a PDF's title, its author and the text of its pages as JSON, or the name of a fault.
 
 PDFium cannot be stopped within a page, unpacks without bound and must not be entered by two threads. In a process of
 its own, it can be limited and killed.
@@ -13,7 +13,7 @@ import pypdfium2
 MOST_MEMORY = 1 << 30
 
 
-def page_texts(content: bytes, most_pages: int, most_characters: int) -> list[str] | str:
+def page_texts(content: bytes, most_pages: int, most_characters: int) -> dict[str, object] | str:
     texts = []
     try:
         document = pypdfium2.PdfDocument(content)
@@ -27,7 +27,7 @@ def page_texts(content: bytes, most_pages: int, most_characters: int) -> list[st
     except pypdfium2.PdfiumError as error:
         locked = error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
         return "encrypted" if locked else "damaged"
-    return texts
+    return {"pages": texts, **{name.lower(): document.get_metadata_value(name) for name in ("Title", "Author")}}
 
 
 if __name__ == "__main__":

@@ -1,14 +1,16 @@
 """The main text of a web page: no menus, comments, notices, captions or references."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from lxml import etree
 
 from ritornello.alignment.readers import plain
-from ritornello.alignment.readers.blocks import Block
+from ritornello.alignment.readers.blocks import Block, Credit
 from ritornello.alignment.readers.layout import has_content, styled
+from ritornello.alignment.readers.tables import Row, blocks_of
 from ritornello.runtime import limits
 from ritornello.runtime.calls import checked
 from ritornello.runtime.errors import RitornelloError
@@ -26,26 +28,29 @@ FURNITURE_NAMES = re.compile(
     r"|sr-only|skip-link)(?![a-z])"
 )
 HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden")
+FONT = re.compile(r"</?font\b[^<>]*>", re.I)
+"""Old pages open thousands and close none."""
+AUTHOR = "normalize-space((//meta[@name='author' or @name='DC.creator']/@content | //*[@rel='author'])[1])"
+LAYS_OUT = ".//table | .//h1 | .//h2 | .//h3 | .//h4 | .//*[self::td or self::th][count(p) > 2 or count(br) > 5]"
 LAST_COUNTED_LINE = 65_535
 
 
-def read(text: str) -> Iterator[Block]:
+def read(text: str) -> tuple[Credit, list[Block]]:
     if "<!ENTITY" in text.partition("<body")[0]:
         raise RitornelloError("this page defines XML entities, which are not read; save it from a browser")
     limits.TAGS.check(text.count("<") - text.count("</"))
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(text.encode(errors="replace"), parser)
+    root = etree.fromstring(FONT.sub(lambda tag: "\n" * tag[0].count("\n"), text).encode(errors="replace"), parser)
     if root is None:
-        return
+        return Credit(), []
     sizes = _sizes(root)
-    main = _main(root, sizes)
-    blocks = list(_blocks(main, sizes))
-    if not any(block.heading == 1 for block in blocks):
-        # What the page is about may stand only in its banner or on its tab.
-        for title in root.xpath("(//h1)[1]") or root.xpath("head/title"):
-            if blocks and (words := " ".join("".join(title.itertext()).split())):
-                yield Block(words, title.sourceline, heading=1)
-    yield from blocks
+    blocks = list(_blocks(_main(root, sizes), sizes))
+    title = next(iter(root.xpath("(//h1)[1]") or root.xpath("head/title")), None)
+    words = "" if title is None else " ".join("".join(title.itertext()).split())
+    # What the page is about may stand only in its banner or on its tab.
+    if blocks and title is not None and words and not any(block.heading == 1 for block in blocks):
+        blocks.insert(0, Block(words, title.sourceline, heading=1))
+    return Credit(words, root.xpath(AUTHOR)), blocks
 
 
 def _sizes(root: etree._Element) -> dict[etree._Element, int]:
@@ -53,7 +58,8 @@ def _sizes(root: etree._Element) -> dict[etree._Element, int]:
     sizes: dict[etree._Element, int] = {}
     depth = 0
     for event, element in checked(etree.iterwalk(root, events=("start", "end"))):
-        depth += 1 if event == "start" else -1
+        if not INLINE.fullmatch(element.tag):
+            depth += 1 if event == "start" else -1
         limits.NESTING.check(depth)
         if event == "end":
             inside = sum(sizes[child] + len((child.tail or "").strip()) for child in element)
@@ -91,27 +97,41 @@ class Paragraph:
     linked: int = 0
     bold: int = 0
 
-    def blocks(self, open_tags: list[str]) -> Iterator[Block]:
+    def blocks(self, open_tags: list[str], every: bool) -> Iterator[Block]:
         whole = plain.ASIDE.sub("", "".join(self.pieces))
         text = whole.strip()
         size = len("".join(text.split()))
         level = next((int(tag[1]) for tag in open_tags if re.fullmatch("h[1-6]", tag)), 0)
-        if has_content(text) and (level or self.linked < 0.7 * size):
+        if every and text:
+            yield Block(text)
+        elif has_content(text) and (level or self.linked < 0.7 * size):
             line = self.line + whole.count("\n", 0, whole.index(text[0]))
             if "pre" in open_tags:
                 yield from (block._replace(line=block.line + line - 1) for block in plain.read(text))
             else:
-                yield styled(text, line if line < LAST_COUNTED_LINE else 0, level=level, bold=self.bold >= size)
+                yield styled(text, _counted(line), level=level, bold=self.bold >= size, item="li" in open_tags[-3:])
 
 
-def _blocks(main: etree._Element, sizes: dict[etree._Element, int]) -> Iterator[Block]:
+def _counted(line: int) -> int:
+    return line if line < LAST_COUNTED_LINE else 0
+
+
+def _rows(table: etree._Element) -> Iterator[Row]:
+    for row in checked(table.iter("tr")):
+        cells = [cell for cell in row if cell.tag in ("td", "th")]
+        texts = [" ".join(block.text for block in _blocks(cell, defaultdict(int), every=True)) for cell in cells]
+        yield Row(texts, _counted(row.sourceline or 0), header=all(cell.tag == "th" for cell in cells))
+
+
+def _blocks(main: etree._Element, sizes: dict[etree._Element, int], every: bool = False) -> Iterator[Block]:
+    """With `every`, numbers and links are kept too, as a table's cell needs."""
     walk = etree.iterwalk(main, events=("start", "end"))
     line, paragraph = 1, Paragraph(1)
     open_tags: list[str] = []
     for event, element in checked(walk):
         line = max(line, element.sourceline or 0)
         if not INLINE.fullmatch(element.tag) and not NO_TEXT.fullmatch(element.tag):
-            yield from paragraph.blocks(open_tags)
+            yield from paragraph.blocks(open_tags, every)
             paragraph = Paragraph(line)
         if event == "end":
             open_tags.pop()
@@ -120,6 +140,10 @@ def _blocks(main: etree._Element, sizes: dict[etree._Element, int]) -> Iterator[
             open_tags.append("link" if _is_link(element) else element.tag)
             text = element.text
             if element is not main and _is_furniture(element, sizes[element] / max(sizes[main], 1)):
+                walk.skip_subtree()
+                continue
+            if element.tag == "table" and sizes[element] and not element.xpath(LAYS_OUT):
+                yield from blocks_of(list(_rows(element)))
                 walk.skip_subtree()
                 continue
         if text:

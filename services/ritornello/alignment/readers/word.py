@@ -9,14 +9,15 @@ from typing import Any
 
 from lxml import etree
 
-from ritornello.alignment.readers.blocks import Block
+from ritornello.alignment.readers.blocks import Block, Credit
 from ritornello.alignment.readers.layout import has_content, styled
+from ritornello.alignment.readers.tables import Row, blocks_of
 from ritornello.runtime import limits
 from ritornello.runtime.calls import checked, checkpoint
 from ritornello.runtime.errors import RitornelloError
 
 BODY = re.compile(r"word/document\d*\.xml")
-STYLES = "word/styles.xml"
+STYLES, ABOUT = "word/styles.xml", "docProps/core.xml"
 HEADING_STYLE = re.compile(r"heading ?(\d)|title", re.I)
 CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
@@ -27,37 +28,65 @@ UNREAD = ("{*}drawing", "{*}pict", "{*}moveFrom", "{*}del")
 """Text boxes are stored twice, and moved text at both of its places."""
 
 
-def read(content: bytes) -> Iterator[Block]:
+def read(content: bytes) -> tuple[Credit, list[Block]]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             name = next(filter(BODY.fullmatch, archive.namelist()), None)
             if name is None:
                 raise RitornelloError("this archive is not a Word document; unpack it, or save its text as .docx")
-            levels = _heading_levels(_elements(archive, STYLES, "{*}style")) if STYLES in archive.namelist() else {}
-            for paragraph in _elements(archive, name, "{*}p"):
-                if len(paragraph) and next(paragraph.iterancestors(*UNREAD), None) is None:
-                    yield from _blocks(paragraph, levels)
+            levels = _heading_levels(_elements(archive, STYLES, "{*}style"))
+            stated = {_tag(each): each.text or "" for each in _elements(archive, ABOUT, "{*}title", "{*}creator")}
+            blocks = list(_body(_elements(archive, name, "{*}p", "{*}tr", "{*}tc", "{*}tbl"), levels))
     except (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, EOFError, RuntimeError, ValueError, OSError):
         raise RitornelloError("this Word document is damaged, locked or nested too deeply; save it again") from None
+    return Credit(stated.get("title", ""), stated.get("creator", "")), blocks
+
+
+def _body(elements: Iterable[Element], levels: dict[str, int]) -> Iterator[Block]:
+    table: list[Row] = []
+    cells, cell = list[str](), list[str]()
+    for element in elements:
+        match _tag(element):
+            case "p" if len(element) and next(element.iterancestors(*UNREAD), None) is None:
+                if _tag(element.getparent()) == "tc":
+                    cell += [block.text for block in _blocks(element, levels)]
+                else:
+                    yield from _blocks(element, levels)
+            case "tc":
+                cells.append(" ".join(cell))
+                cell = []
+            case "tr":
+                table.append(Row(cells))
+                cells = []
+            case "tbl":
+                yield from blocks_of(table)
+                table = []
 
 
 def _blocks(paragraph: Element, levels: dict[str, int]) -> Iterator[Block]:
     etree.strip_elements(paragraph, *UNREAD)
     runs = [(run, text) for run in checked(paragraph.iter("{*}r")) if (text := "".join(map(_characters, run)))]
     bold = all(_value(run, "{*}rPr/{*}b", "0") not in ("0", "false") for run, text in runs if text.strip())
-    level = levels.get(_value(paragraph, "{*}pPr/{*}pStyle"), 0)
+    style = _value(paragraph, "{*}pPr/{*}pStyle")
+    listed = style.startswith("List") or paragraph.find("{*}pPr/{*}numPr") is not None
     for text in checked("".join(text for _, text in runs).split("\n")):
-        if has_content(text):
-            yield styled(text.strip(), level=level, bold=bold)
+        if has_content(text) or (text.strip() and _tag(paragraph.getparent()) == "tc"):
+            yield styled(text.strip(), level=levels.get(style, 0), bold=bold, item=listed)
 
 
-def _elements(archive: zipfile.ZipFile, name: str, tag: str) -> Iterator[Element]:
-    """Each element with that tag, when it is complete. It is emptied once the next is asked for."""
+def _tag(element: Element) -> str:
+    return str(element.tag.rpartition("}")[2])
+
+
+def _elements(archive: zipfile.ZipFile, name: str, *wanted: str) -> Iterator[Element]:
+    """Each element with one of those tags, when it is complete. It is emptied once the next is asked for."""
+    if name not in archive.namelist():
+        return
     entry = archive.getinfo(name)
     limits.UNPACKED_BYTES.check(entry.file_size)
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise zipfile.BadZipFile
-    parser = etree.XMLPullParser(tag=tag, resolve_entities=False, remove_comments=True, remove_pis=True)
+    parser = etree.XMLPullParser(tag=wanted, resolve_entities=False, remove_comments=True, remove_pis=True)
     tags = 0
     with archive.open(entry) as part:
         while chunk := part.read(CHUNK):
@@ -79,7 +108,7 @@ def _heading_levels(styles: Iterable[Element]) -> dict[str, int]:
 
 
 def _characters(element: Element) -> str:
-    tag = etree.QName(element).localname
+    tag = _tag(element)
     return element.text or "" if tag == "t" else CHARACTERS.get(tag, "")
 
 

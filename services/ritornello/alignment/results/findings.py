@@ -16,6 +16,10 @@ class Ref(NamedTuple):
     sentence: int
 
 
+Account = list[Ref]
+"""Where those sentences are."""
+
+
 class Link(NamedTuple):
     left: Ref
     right: Ref
@@ -24,9 +28,12 @@ class Link(NamedTuple):
 
 
 class Findings(NamedTuple):
+    """The arrays are one for each source, with a row for each sentence."""
+
     links: list[Link]
     stages: list[np.ndarray]
-    """For each source, a row for each sentence: the chance of each of the five stages, and last that of an aside."""
-    sonata: bool
-    rooted: frozenset[Ref] = frozenset()
-    """Sentences that lean on the one before, or say where they are, and so must keep their author's order."""
+    """The chance of each of the five stages, and last that of an aside."""
+    form: str
+    """One of `parts.FORMS`, or empty for any but sonata form."""
+    names: Sequence[np.ndarray] = ()
+    """The chance of each of `parts.NAMES`, from a method that tells them."""

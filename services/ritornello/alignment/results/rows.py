@@ -2,13 +2,18 @@
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cmp_to_key
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
 from ritornello.alignment.results import parts
-from ritornello.alignment.results.findings import Findings, Ref
+from ritornello.alignment.results.findings import Findings, Link, Ref, Text
+from ritornello.alignment.results.names import name_rows
+from ritornello.alignment.text import places
+from ritornello.alignment.text.reading import Reading
 
 MOST_FROM_A_SOURCE = 3
 SURE = 0.75
@@ -16,48 +21,113 @@ SURE = 0.75
 COST_OF_GOING_BACK = 0.7
 LIKELY_ASIDE = 0.42
 """From here on, an aside is likelier than any one part."""
+TIMED_ASIDE = 0.9
+FEWEST_TIMES = 3
+"""So many stated times put a source in order; one or two may be the length of the piece."""
+
+
+LEANING = frozenset({"it", "its", "this", "these", "they", "and", "but", "then", "next", "now", "here", "soon"})
 
 
 class Row(NamedTuple):
     sentences: tuple[Ref, ...]
     part: str
-    movement: int = 0
+    name: str = ""
+    """The finer part."""
+    seconds: int | None = None
+    """Where an author puts it in a recording."""
 
 
-def arrange(findings: Findings) -> list[Row]:
+class Arranged(NamedTuple):
+    links: list[Link]
+    form: str
+    rows: list[Row]
+
+
+class When(NamedTuple):
+    """Where a sentence is, by its author's seconds and bars if they are stated, and by its likely stage."""
+
+    seconds: int | None
+    bar: int | None
+    stage: float
+
+
+def arrange(texts: Sequence[Text], findings: Findings) -> Arranged:
     """Starts from the fullest account and threads each of the others into it. Asides get no row."""
     partners: dict[Ref, dict[Ref, float]] = defaultdict(dict)
     for link in findings.links:
         partners[link.left][link.right] = partners[link.right][link.left] = link.confidence
-    accounts = [_account(source, chances, partners) for source, chances in enumerate(findings.stages)]
+    accounts = [_account(source, text, findings.stages[source], partners) for source, text in enumerate(texts)]
     times = {ref: time for account in accounts for ref, time in account.items()}
+    rooted = {ref for ref in times if _is_rooted(texts[ref.source][ref.sentence])}
     rows: list[list[Ref]] = []
     for account in sorted(accounts, key=len, reverse=True):
-        rows = _thread(rows, list(account), partners, times, findings.rooted)
+        rows = _thread(rows, list(account), partners, times, rooted)
 
-    gains = np.array([sum(findings.stages[source][sentence] for source, sentence in row) for row in rows])
-    names = parts.SONATA if findings.sonata else parts.OTHER
-    stages = parts.in_order(gains[:, : parts.ASIDE]) if rows else []
-    return [Row(tuple(row), names[stage]) for row, stage in zip(rows, stages, strict=True)]
+    def totals(arrays: Sequence[np.ndarray]) -> np.ndarray:
+        return np.array([sum(arrays[source][at] for source, at in row) for row in rows]).reshape(-1, arrays[0].shape[1])
+
+    stages = parts.in_order(totals(findings.stages)[:, : parts.ASIDE])
+    names = totals(findings.names) / np.array(list(map(len, rows)))[:, None] if findings.names else None
+    return Arranged(findings.links, findings.form, labelled(rows, texts, findings.form, stages, names))
 
 
-def _account(source: int, chances: np.ndarray, partners: Mapping[Ref, object]) -> dict[Ref, float]:
-    """A source's sentences about passages, in the order of the music, each with a rough time."""
+def labelled(
+    rows: Sequence[list[Ref]], texts: Sequence[Text], form: str, stages: Sequence[int], names: np.ndarray | None
+) -> list[Row]:
+    """`names` has the chances of the finer names, if they are known. The times are those of the most timed source."""
+    labels = [(parts.SONATA if form == "sonata" else parts.OTHER)[stage] for stage in stages]
+    read = [[texts[source][sentence] for source, sentence in row] for row in rows]
+    facts = [[fact for one in row for each in (*one.headings[-1:], one) for fact in each.facts] for row in read]
+    finer = [""] * len(rows) if names is None else name_rows(form, labels, names, facts)
+    times = {ref: places.start(texts[ref.source][ref.sentence], "time") for row in rows for ref in row}
+    timed = Counter(ref.source for ref, time in times.items() if time is not None)
+    clock = max(timed, key=timed.__getitem__, default=None)
+    seconds = [min(_stated(times[ref] for ref in row if ref.source == clock), default=None) for row in rows]
+    return list(map(Row, map(tuple, rows), labels, finer, seconds))
+
+
+def _account(source: int, text: Text, chances: np.ndarray, partners: Mapping[Ref, object]) -> dict[Ref, When]:
+    """A source's sentences about passages, in the order of the music."""
+    seconds, bars = ([places.start(sentence, kind) for sentence in text] for kind in ("time", "bars"))
     kept = [
-        i for i, aside in enumerate(chances[:, parts.ASIDE].tolist()) if aside < LIKELY_ASIDE or (source, i) in partners
+        at
+        for at, aside in enumerate(chances[:, parts.ASIDE].tolist())
+        if aside < (LIKELY_ASIDE if seconds[at] is None else TIMED_ASIDE) or (source, at) in partners
     ]
     gains = chances[kept, : parts.ASIDE]
-    order = np.argsort(parts.in_order(gains, COST_OF_GOING_BACK), kind="stable")
-    expected = np.sort(gains @ np.arange(parts.ASIDE) / (gains.sum(axis=1) + 1e-9))
-    return {Ref(source, kept[i]): time for i, time in zip(order.tolist(), expected.tolist(), strict=True)}
+    keys = parts.in_order(gains, COST_OF_GOING_BACK)
+    if len(_stated(seconds[at] for at in kept)) >= FEWEST_TIMES:
+        keys = list(accumulate((seconds[at] for at in kept), _latest, initial=0))[1:]  # type: ignore[arg-type]
+    order = [kept[at] for at in np.argsort(keys, kind="stable").tolist()]
+    expected = np.sort(gains @ np.arange(parts.ASIDE) / (gains.sum(axis=1) + 1e-9)).tolist()
+    return {Ref(source, at): When(seconds[at], bars[at], stage) for at, stage in zip(order, expected, strict=True)}
+
+
+def _stated(values: Iterable[int | None]) -> list[int]:
+    return [value for value in values if value is not None]
+
+
+def _latest(before: int, own: int | None) -> int:
+    return before if own is None else own
+
+
+def _is_rooted(sentence: Reading) -> bool:
+    """It leans on the one before, or says where it is, and so must keep its author's order."""
+    return bool(LEANING.intersection(sentence.words[:1])) or any(kind in places.STRETCH for kind, _ in sentence.facts)
+
+
+def _lead(one: When, other: When) -> float:
+    """By the best measure that both have."""
+    return next(ours - theirs for ours, theirs in zip(one, other, strict=True) if None not in (ours, theirs))  # type: ignore[operator]
 
 
 def _thread(
     rows: list[list[Ref]],
     account: list[Ref],
     partners: Mapping[Ref, Mapping[Ref, float]],
-    times: Mapping[Ref, float],
-    rooted: frozenset[Ref],
+    times: Mapping[Ref, When],
+    rooted: set[Ref],
 ) -> list[list[Ref]]:
     """The rows, with each sentence of the account in the row of its partners or else in a row of its own."""
     row_of = {ref: index for index, row in enumerate(rows) for ref in row}
@@ -74,7 +144,7 @@ def _thread(
     done = 0
 
     def interleaved(end: int) -> Iterator[list[Ref]]:
-        return heapq.merge(rows[done:end], waiting, key=lambda row: times[row[0]])
+        return heapq.merge(rows[done:end], waiting, key=lambda row: cmp_to_key(_lead)(times[row[0]]))
 
     for index, (ref, pull) in enumerate(zip(account, pulls, strict=True)):
         sure = [row_of[other] for other, chance in partners.get(ref, {}).items() if chance >= SURE and other in row_of]

@@ -43,7 +43,7 @@ _BARS = re.compile(
     rf"|(?<![\w-])({_ORDINAL}) (?:bar|measure)\b(?! of (?!the (?:movement|piece|song|work)))"
     r"|\((?!12-16)(\d{2,3})[-–](\d{2,3})\)"
 )
-_TIME = re.compile(rf"(?<![\d:])(?:(\d):)?(\d\d?):([0-5]\d)\b(?! ?[ap]\.?m\b)(?:{_TO}\d\d?:\d\d)?")
+_TIME = re.compile(rf"(?<![\d:])(?:(\d):)?(\d\d?)[:'′]([0-5]\d)\b(?! ?[ap]\.?m\b)(?:{_TO}\d\d?:\d\d)?")
 _METRE = re.compile(r"(?<![\d/–-])([2-79]|12)[-/]([248]|16)(?![\d/-])")
 _VARIATION = re.compile(rf"\bvar(?:iation |\. ?)(?:no\. ?)?(\d\d?|[ivx]{{1,4}}|{_CARDINAL})\b|\b({_ORDINAL}) variation")
 _SECTION = re.compile(

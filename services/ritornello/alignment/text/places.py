@@ -20,6 +20,12 @@ def of(sentence: Reading) -> list[Fact]:
     return []
 
 
+def start(sentence: Reading, kind: str) -> int | None:
+    """The first bar or second that a sentence names, or else the heading just above it."""
+    named = (fact for reading in (sentence, *sentence.headings[-1:]) for fact in reading.facts if fact.kind == kind)
+    return next((span(fact)[0] for fact in named), None)
+
+
 def agreement(ours: Sequence[Fact], theirs: Sequence[Fact]) -> float:
     """From 1 for the same place to -1 for different ones; 0 when there is nothing to compare."""
     return max((_agreement(one, other) for one in ours for other in theirs if one.kind == other.kind), default=0)

@@ -1,210 +1,151 @@
-"""Trains the tagger and a linker for each learnt method, from labelled movements."""
+"""Trains all that aligning needs: the linker and the aligner's heads, and if asked the encoder and movement finder."""
 
-import functools
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+import torch
+from safetensors.torch import load_file
 
-from ritornello.alignment import options
-from ritornello.alignment.embeddings.vectors import WordVectors
+from ritornello.alignment.evaluation.corpus import Corpus
 from ritornello.alignment.evaluation.movements import Movement
-from ritornello.alignment.learnt import tagger
-from ritornello.alignment.learnt.ensemble import Head
-from ritornello.alignment.learnt.linker import Comparison, Linker, Piece
-from ritornello.alignment.learnt.model import SAMPLE, Aligner
-from ritornello.alignment.learnt.profile import Profiler
-from ritornello.alignment.learnt.rounds import judge
-from ritornello.alignment.learnt.signals import Signals
-from ritornello.alignment.learnt.tagger import Tagged
+from ritornello.alignment.learnt import linker as serving
+from ritornello.alignment.learnt.heads import model
 from ritornello.alignment.methods import Models
-from ritornello.alignment.results import parts
-from ritornello.alignment.results.findings import Text
-from ritornello.alignment.text import cues
-from ritornello.alignment.text.reading import read
-from ritornello.alignment.training.fitting import Lesson, Recipe, fit_axes, fit_round, fit_rows
-from ritornello.alignment.training.variants import ACCOUNTS, REMARKS, STRANGERS, framed, kin_and_strangers, views
+from ritornello.alignment.movements import finder
+from ritornello.alignment.options import SHIPPED
+from ritornello.alignment.training import encoder, heads, linker, linker_networks, movement_finder
+from ritornello.alignment.training.linker import Progress, Schedule, cached_read
+from ritornello.alignment.training.variants import REMARKS
+from ritornello.runtime.cache import Cache
 from ritornello.runtime.errors import Code, RitornelloError
-from ritornello.runtime.models import Manifest, write_manifest
-from ritornello.runtime.numerics import sigmoid
+from ritornello.runtime.models import Manifest, read_manifest, write_manifest
+from ritornello.runtime.settings import Settings
 
-RECIPES = {
-    "wording": Recipe(decay=0.006),
-    "aside": Recipe(decay=0.001, rate=0.1),
-    "stage": Recipe(decay=0.02, members=4, units=8, noise=0.3),
-    "form": Recipe(decay=0.015),
-    "first": Recipe(decay=0.003, members=3, units=16, noise=0.3, steps=400, rate=0.02),
-    "second": Recipe(decay=0.003, members=4, units=16, noise=0.3, steps=400, rate=0.02),
-    "relation": Recipe(decay=0.015, rate=0.05),
-}
-FOLDS = 5
-COMMONPLACES = 16
-"""How many principal components of the embeddings tell of style and subject matter rather than of the piece."""
-ADAPTING = 10
-"""How many times more firmly the weights are held when they start from a trained model."""
-
-
-def train(
-    movements: Sequence[Movement], models: Models, folder: Path, manifest: Manifest, *, from_scratch: bool, seed: int
-) -> None:
-    """Unless `from_scratch`, adapts the shipped aligner, on the word vectors that it knows."""
-    if not any(movement.links for movement in movements):
-        raise RitornelloError("these movements have no links to learn from")
-    shipped = None if from_scratch else Aligner.load(None, models.vectors)
-    if shipped and not shipped.knows(models.encoder):
-        raise RitornelloError("the shipped aligner knows another encoder; add --from-scratch", Code.INVALID_OPTION)
-    vectors = shipped.vectors if shipped else models.vectors
-    listed = shipped.manifest.parameters["expressions"] if shipped else " ".join(models.expressions[options.FILTERS[0]])
-
-    training = Training(movements, vectors, shipped.heads if shipped else {}, np.random.default_rng(seed))
-    linkers = [
-        training.fit_linker(
-            method, Profiler(vectors, frozenset(listed.split()), models.encoder if method == options.ENCODED else None)
-        )
-        for method in options.LEARNT_METHODS
-    ]
-    training.fit_tagger(linkers[0])
-
-    manifest = replace(
-        manifest,
-        data=[*(shipped.manifest.data if shipped else []), *manifest.data],
-        labels=list(parts.STAGES),
-        parameters={"encoder": models.encoder.name, "vectors": vectors.manifest.fingerprint, "expressions": listed},
-        scores={"movements": len(movements), "links": sum(len(movement.links) for movement in movements)},
-    )
-    folder.mkdir(parents=True, exist_ok=True)
-    Aligner(manifest, training.heads, models.encoder.run(SAMPLE), vectors).save_weights(folder)
-    write_manifest(folder, manifest)
+FROM_NOTHING, ADAPTING = Schedule(epochs=10, rate=3e-3), Schedule(epochs=8, rate=4e-4)
+MOST_FOR_HEADS = 220
+"""They have too few weights to gain from more movements. Extracts come first, as they were labelled most closely."""
 
 
 @dataclass
 class Training:
-    movements: Sequence[Movement]
-    vectors: WordVectors
-    start: Mapping[str, Head]
-    """Heads to adapt. The others are learnt from nothing."""
-    rng: np.random.Generator
-    heads: dict[str, Head] = field(default_factory=dict)
+    corpus: Corpus
+    manifest: Manifest
+    from_scratch: bool
+    tune_encoder: bool
+    seed: int
+    progress: Progress
 
     def __post_init__(self) -> None:
-        self._read = functools.cache(read)
-        self._labelled = [movement for movement in self.movements if any(movement.parts)]
-        self._accounts = [] if self.start else ACCOUNTS
-        works = list(dict.fromkeys(movement.work for movement in (*self.movements, *self._accounts)))
-        self._folds = {work: index % FOLDS for index, work in enumerate(works)}
-        self._held_out = {fold: self._fit_wording(fold) for fold in set(self._folds.values())}
-        self.heads["wording"] = self._fit_wording(None)
+        if not any(movement.links for movement in self.corpus.movements):
+            raise RitornelloError("these movements have no links to learn from")
+        if self.tune_encoder and not self.from_scratch:
+            raise RitornelloError("a new encoder needs a new linker; add --from-scratch", Code.INVALID_OPTION)
+        links = sum(len(movement.links) for movement in self.corpus.movements)
+        self.manifest = replace(self.manifest, scores={"movements": len(self.corpus.movements), "links": links})
 
-    def fit_linker(self, method: str, profiler: Profiler) -> Linker:
-        cases = [view for movement in self.movements for view in views(movement, self._remarks(movement), self.rng)]
-        comparisons = [Comparison(self._tag(case), profiler) for case, _ in cases]
+    @property
+    def names(self) -> list[str]:
+        """Of the models that it writes."""
+        divides = self.from_scratch and any(len(work.outlines) > 1 for work in self.corpus.works)
+        return [model.NAME, serving.KIND, *[serving.ENCODER] * self.tune_encoder, *[finder.NAME] * divides]
 
-        def fit(name: str, signals: Callable[[Comparison], Iterator[Signals]]) -> Head:
-            lessons = [
-                Lesson(measured, _truth(case, piece), weight)
-                for (case, weight), comparison in zip(cases, comparisons, strict=True)
-                for piece, measured in zip(comparison.pieces, signals(comparison), strict=True)
-            ]
-            self.heads[name] = fit_round(lessons, self._recipe(name), self.rng, self.start.get(name))
-            return self.heads[name]
+    def run(self, folder: Path) -> None:
+        for name in self.names:
+            (folder / name).mkdir(exist_ok=True)
+        if finder.NAME in self.names:
+            self.fit_finder(folder)
+        embeddings = self.fit_encoder(folder) if self.tune_encoder else self.embedded(folder)
+        self.fit_linker(folder, embeddings)
+        self.fit_heads(folder, embeddings)
 
-        first = fit(f"{method}.first", Comparison.first_round)
-        second = fit(f"{method}.second", lambda comparison: comparison.second_round(first))
-
-        commonplace = self.heads[f"{method}.commonplace"] = self._fit_commonplace(method, profiler, None)
-        relation = self.heads[f"{method}.relation"] = self.fit_relation(method, profiler, first, second)
-        return Linker(profiler, first, second, commonplace, relation)
-
-    def fit_relation(self, method: str, profiler: Profiler, first: Head, second: Head) -> Head:
-        """Each fold's pairs are seen through commonplaces that were found without them, as new texts will be."""
-        rows, labels = [], []
-        for fold in range(FOLDS):
-            commonplace = self._fit_commonplace(method, profiler, fold)
-            movements, accounts = (
-                [each for each in kind if self._folds[each.work] == fold] for kind in (self.movements, self._accounts)
-            )
-            for index, (pair, related) in enumerate(kin_and_strangers(movements, accounts, self.rng)):
-                comparison = Comparison(self._tag(pair if index % 5 else self._framed(pair)), profiler)
-                for piece, signals in zip(comparison.pieces, comparison.second_round(first), strict=True):
-                    copies = STRANGERS if related else 1
-                    rows += [comparison.signs_of_relation(piece, signals, judge(second, signals), commonplace)] * copies
-                    labels += [related] * copies
-        return self._fit(f"{method}.relation", rows, labels)
-
-    def fit_tagger(self, linker: Linker) -> None:
-        movements = [*self._labelled, *map(self._framed, self._labelled[::2])]
-        tagged = list(map(self._tag, movements))
-        forms = [tagger.form_inputs(texts) for texts in tagged]
-        sonata = [any(part in parts.SONATA[1:4] for text in each.parts for part in text or ()) for each in movements]
-        self.heads["form"] = self._fit("form", forms, sonata)
-
-        aside_rows, asides, stage_rows, stages = [], [], [], []
-        for movement, texts, form in zip(movements, tagged, forms, strict=True):
-            best_links = tagger.best_links(texts, linker.links(texts))
-            for text, names, best in zip(texts, movement.parts, best_links, strict=True):
-                if names:
-                    aside_rows += [tagger.aside_inputs(text, best), tagger.aside_inputs(text, 0 * best)]
-                    asides += [not name for name in names] * 2
-                    inputs = tagger.stage_inputs(text, sigmoid(self.heads["form"](form)).item())
-                    stage_rows.append(inputs[[bool(name) for name in names]])
-                    stages += [parts.STAGES[name] for name in names if name]
-        self.heads["aside"] = self._fit("aside", aside_rows, asides)
-        self.heads["stage"] = self._fit("stage", stage_rows, stages, parts.ASIDE)
-
-    def _remarks(self, movement: Movement) -> list[str]:
-        """Those that the head which tags this work has not seen."""
-        return REMARKS[self._folds[movement.work] :: FOLDS]
-
-    def _framed(self, movement: Movement) -> Movement:
-        return framed(movement, self._remarks(movement), self.rng)
-
-    def _text(self, sentences: list[str]) -> Text:
-        return list(map(self._read, sentences))
-
-    def _tag(self, movement: Movement) -> list[Tagged]:
-        """By a head that has not seen this work, so that the later heads learn how far it can be trusted."""
-        wording = self._held_out[self._folds[movement.work]]
-        return [tagger.tag(self._text(text), self.vectors, wording) for text in movement.texts]
-
-    def _fit_wording(self, without: int | None) -> Head:
-        asides = [(remark, True) for index, remark in enumerate(REMARKS * 2) if index % len(REMARKS) % FOLDS != without]
-        for movement in [each for each in self._labelled if self._folds[each.work] != without] or self._labelled:
-            for sentences, names in zip(movement.texts, movement.parts, strict=True):
-                asides += [(sentence, not name) for sentence, name in zip(sentences, names or (), strict=False)]
-        text = self._text([sentence for sentence, _ in asides])
-        inputs = tagger.wording_inputs(text, cues.count([each.cues for each in text]), self.vectors)
-        return self._fit("wording", [inputs], [aside for _, aside in asides])
-
-    def _fit_commonplace(self, method: str, profiler: Profiler, without: int | None) -> Head:
-        """The accounts are few, and count thrice."""
-        if start := self.start.get(f"{method}.commonplace"):
-            return start
-        movements = [each for each in (*self.movements, *self._accounts * 3) if self._folds[each.work] != without]
-        texts = [text for movement in movements for text in self._tag(movement)]
-        return fit_axes(np.vstack([profiler.profile(text).embeddings for text in texts]), COMMONPLACES)
-
-    def _fit(self, name: str, rows: Sequence[np.ndarray], labels: Sequence[int], outputs: int = 1) -> Head:
-        start = self.start.get(name)
-        if len(set(labels)) > 1:
-            return fit_rows(np.vstack(rows), np.array(labels, dtype=int), outputs, self._recipe(name), self.rng, start)
-        if start:
-            return start
-        raise RitornelloError(
-            "too little to learn from nothing; give linked movements of two or more works, in sonata form and in "
-            "another, with their parts and asides"
+    def fit_heads(self, folder: Path, embeddings: dict[str, np.ndarray]) -> None:
+        shuffled = [self.corpus.movements[at] for at in self._random().permutation(len(self.corpus.movements))]
+        linked = sorted((each for each in shuffled if each.links), key=lambda each: each not in self.corpus.extracts)
+        embed, manifest = partial(_looked_up, embeddings), replace(self.manifest, kind=model.KIND)
+        heads.train(
+            linked[:MOST_FOR_HEADS],
+            embed,
+            _models(folder),
+            folder / model.NAME,
+            manifest,
+            self.from_scratch,
+            self._random(),
         )
 
-    def _recipe(self, name: str) -> Recipe:
-        recipe = RECIPES[name.rpartition(".")[2]]
-        if name in self.start:
-            return recipe._replace(decay=recipe.decay * ADAPTING, steps=recipe.steps // 4, rate=recipe.rate / 5)
-        return recipe
+    def fit_finder(self, folder: Path) -> None:
+        vectors = _models(folder).vectors
+        works = [work for work in self.corpus.works if not work.is_extract]
+        network = movement_finder.fit(works, self.corpus.extracts, vectors, self._random(), self.progress)
+        movement_finder.export(network, vectors, folder / finder.NAME)
+        manifest = replace(self.manifest, kind=finder.KIND, parameters={"vectors": vectors.manifest.fingerprint})
+        write_manifest(folder / finder.NAME, replace(manifest, scores={"works": len(works)}))
+
+    def fit_encoder(self, folder: Path) -> dict[str, np.ndarray]:
+        """Gives each text's embedding by an encoder that did not learn from its work, as users' texts will be."""
+        movements, embeddings = self.corpus.movements, dict[str, np.ndarray]()
+        for half in (0, 1):
+            tuned = encoder.tune([each for each in movements if half_of(each) != half], self._random(), self.progress)
+            texts = _texts([each for each in movements if half_of(each) == half])
+            with torch.no_grad():
+                embeddings |= zip(texts, tuned(texts).numpy(), strict=True)
+        self.save_encoder(encoder.tune(movements, self._random(), self.progress), folder)
+        return embeddings
+
+    def save_encoder(self, tuned: encoder.Tuned, folder: Path) -> None:
+        tuned.save(folder / serving.ENCODER)
+        manifest = replace(self.manifest, kind=serving.ENCODER, data=[encoder.CREDIT, *self.manifest.data])
+        write_manifest(folder / serving.ENCODER, manifest)
+
+    def embedded(self, folder: Path) -> dict[str, np.ndarray]:
+        texts = _texts(self.corpus.movements)
+        return dict(zip(texts, _models(folder).encoder.embed(texts), strict=True))
+
+    def fit_linker(self, folder: Path, embeddings: dict[str, np.ndarray]) -> None:
+        def embed(texts: Sequence[str]) -> torch.Tensor:
+            return torch.from_numpy(_looked_up(embeddings, texts))
+
+        models, rng, every = _models(folder), self._random(), embed(list(embeddings))
+        network, vectors, credits = linker_networks.Linker(every.shape[1]), models.vectors, self.manifest.data
+        if self.from_scratch:
+            network.reader.find_axes(every)
+        else:
+            shipped = read_manifest(start := SHIPPED / serving.KIND, serving.KIND)
+            if shipped.parameters[serving.ENCODER] != models.encoder.fingerprint:
+                raise RitornelloError(
+                    "the shipped linker knows another encoder; add --from-scratch", Code.INVALID_OPTION
+                )
+            network.load_state_dict(load_file(start / serving.WEIGHTS))
+            vectors, credits = vectors.known_to(shipped, start), [*shipped.data, *credits]
+        schedule = FROM_NOTHING if self.from_scratch else ADAPTING
+        taught = [*self.corpus.movements, *self.corpus.extracts * self.from_scratch]  # The extracts count twice.
+        linker.fit(network, taught, embed, vectors, schedule, rng, self.progress)
+        linker_networks.export(network, folder / serving.KIND)
+        parameters = {serving.ENCODER: models.encoder.fingerprint, "vectors": vectors.manifest.fingerprint}
+        manifest = replace(self.manifest, kind=serving.KIND, data=credits, parameters=parameters)
+        write_manifest(folder / serving.KIND, manifest)
+
+    def _random(self) -> np.random.Generator:
+        """Afresh for each model, so that none depends on which others are trained."""
+        torch.manual_seed(self.seed)
+        return np.random.default_rng(self.seed)
 
 
-def _truth(movement: Movement, piece: Piece) -> np.ndarray:
-    truth = np.zeros((len(movement.texts[piece.left]), len(movement.texts[piece.right])), dtype=np.float32)
-    for a, i, b, j in movement.links:
-        if {a, b} == {piece.left, piece.right}:
-            truth[(i, j) if a == piece.left else (j, i)] = 1
-    return truth[piece.tile[:2]]
+def half_of(movement: Movement) -> int:
+    return zlib.crc32("".join(filter(str.isalnum, movement.work.lower())).encode()) % 2
+
+
+def _models(folder: Path) -> Models:
+    return Models(Cache(), Settings(models=folder))
+
+
+def _texts(movements: Sequence[Movement]) -> list[str]:
+    sentences = (each.text for movement in movements for text in movement.texts for each in text)
+    return sorted({cached_read(text).text for text in (*sentences, *REMARKS)})
+
+
+def _looked_up(embeddings: dict[str, np.ndarray], texts: Sequence[str]) -> np.ndarray:
+    return np.stack([embeddings[text] for text in texts])

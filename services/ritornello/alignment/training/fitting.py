@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ritornello.alignment.learnt import lattice, rounds
-from ritornello.alignment.learnt.ensemble import Head
-from ritornello.alignment.learnt.signals import Signals
+from ritornello.alignment.learnt import paths
+from ritornello.alignment.learnt.heads import rounds
+from ritornello.alignment.learnt.heads.ensemble import Head
+from ritornello.alignment.learnt.heads.signals import Signals
 from ritornello.runtime.numerics import sigmoid, softmax
 
 Slope = Callable[[np.ndarray], np.ndarray]
@@ -40,7 +41,9 @@ def fit_rows(
 ) -> Head:
     """With one output the labels are 0 and 1, and otherwise the indices of classes."""
     wanted = (labels[:, None] if outputs == 1 else np.eye(outputs)[labels])[..., None].astype(np.float32)
-    chances = sigmoid if outputs == 1 else softmax
+
+    def chances(logits: np.ndarray) -> np.ndarray:
+        return sigmoid(logits) if outputs == 1 else softmax(logits.swapaxes(1, 2)).swapaxes(1, 2)
 
     def batch(rng: np.random.Generator) -> tuple[np.ndarray, Slope]:
         rows = rng.permutation(len(inputs))[:ROWS_A_BATCH]
@@ -62,7 +65,7 @@ def fit_round(lessons: Sequence[Lesson], recipe: Recipe, rng: np.random.Generato
 
         return np.concatenate([flat[index] for index in chosen]), slope
 
-    head = start or _fresh(np.concatenate(flat), rounds.OUTPUTS, recipe, rng)
+    head = start or _fresh(np.concatenate(flat), paths.SCORES, recipe, rng)
     return _descend(head, batch, recipe, rng, anchored=start is not None)
 
 
@@ -74,25 +77,11 @@ def fit_axes(inputs: np.ndarray, count: int) -> Head:
 
 
 def round_slope(outputs: np.ndarray, lesson: Lesson) -> np.ndarray:
-    """The gradient of the links' cross-entropy.
-
-    The shares of the steps are the gradient of one function of their scores, so their Jacobian is symmetric, and the
-    way back through the lattice is the change in the shares when the scores are nudged (Domke's perturbation method).
-    """
-    places = lesson.signals.places
-    scores = rounds.step_scores(outputs.astype(np.float64), places)
-    steps = lattice.steps(scores)
-    votes = steps[:, :, rounds.INTO].sum(axis=2)
-    errors = lesson.weight * (sigmoid(rounds.link_odds(outputs, places, votes)) - lesson.truth[..., None])
-    by_vote = errors * (rounds.LOG_VOTE / (votes + rounds.FLOOR) + rounds.VOTE)
-    nudge = 1e-6
-    scores[:, :, rounds.INTO] += nudge * by_vote[:, :, None]
-    by_step = (lattice.steps(scores) - steps).reshape(len(outputs), *steps.shape[2:]) / nudge
-    slope = np.empty_like(outputs)
-    slope[:, rounds.LINK] = errors.reshape(len(slope), -1)
-    slope[:, rounds.STEPS] = by_step
-    slope[:, rounds.CELL] = by_step[:, rounds.INTO].sum(axis=1)
-    return slope
+    """The gradient of the links' cross-entropy."""
+    scores = rounds.with_places(outputs.astype(np.float64), lesson.signals.places)
+    steps = paths.shares(scores)
+    errors = lesson.weight * (sigmoid(paths.link_odds(scores, steps)) - lesson.truth[..., None])
+    return paths.slope_of_scores(scores, steps, errors).reshape(outputs.shape).astype(outputs.dtype)
 
 
 def _fresh(inputs: np.ndarray, outputs: int, recipe: Recipe, rng: np.random.Generator) -> Head:

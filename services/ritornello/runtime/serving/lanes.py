@@ -21,12 +21,11 @@ from ritornello.runtime.errors import Code, RitornelloError
 
 T = TypeVar("T")
 
-TIER_SECONDS = (0.2, 3.0, math.inf)
-"""The processor time after which a call leaves each tier."""
-QUICK = 0
+TIER_SECONDS = (0.2, 3.0, math.inf, math.inf)
+"""The processor time after which a call leaves each tier. The last is for calls that wait, and has room for all."""
+QUICK, WAITING = 0, 3
 PAUSE_SECONDS, STINT_SECONDS = 0.15, 0.03
 """A long call pauses no longer than the one, and then runs for the other, so that it is never starved."""
-POLL_SECONDS = 0.1
 
 
 class Traffic:
@@ -87,6 +86,7 @@ class Lane:
     def _run(self, work: Callable[[], Any], answer: Future[Any]) -> None:
         turn = _Turn()
         turn.call.give_way = functools.partial(self._give_way, turn)
+        turn.call.step_aside = functools.partial(self._step_aside, turn)
         wanted = answer.set_running_or_notify_cancel()
         try:
             outcome = attempt(work) if wanted else None
@@ -111,16 +111,21 @@ class Lane:
                 self._traffic.changed.wait_for(lambda: not self._traffic.quick, PAUSE_SECONDS)
         turn.undisturbed_until = time.monotonic() + STINT_SECONDS
 
+    def _step_aside(self, turn: _Turn) -> None:
+        with self._traffic.changed:
+            if turn.tier not in (None, WAITING):
+                self._move_to(WAITING, turn)
+
     def _move_to(self, tier: int, turn: _Turn) -> None:
         if not turn.left_quick:
             if self._long >= self._workers + self._queue:
                 raise RitornelloError("the server is at its limit of long calls; try again soon", Code.OVERLOADED)
             turn.left_quick, self._long = True, self._long + 1
         self._hand_on(turn)
-        while self._running[tier] >= self._workers:
+        while tier != WAITING and self._running[tier] >= self._workers:
             if turn.call.ending():
                 return
-            self._traffic.changed.wait(POLL_SECONDS)
+            self._traffic.changed.wait(calls.POLL_SECONDS)
         turn.tier = tier
         self._running[tier] += 1
 

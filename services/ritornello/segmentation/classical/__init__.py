@@ -1,5 +1,1 @@
-"""Classical form: sonata form, ternary form and rondo, from the key plan and the returns."""
-
-from ritornello.segmentation.classical.method import load
-
-__all__ = ["load"]
+"""The classical style: repeats folded → an outline from the chords → signs → the likeliest form, parts and themes."""

@@ -1,81 +1,101 @@
-"""The classical style, from a chart to its sections."""
+"""The classical style, from a chart to its form, its sections and its themes."""
 
-import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from ritornello.runtime.calls import checkpoint
-from ritornello.runtime.errors import Code, Place, RitornelloError
-from ritornello.runtime.models import locate, read_manifest
-from ritornello.segmentation.chart import Chart, Section
-from ritornello.segmentation.classical.evidence import clock
-from ritornello.segmentation.classical.model import FEATURES, Candidates, believe, candidates, chances
-from ritornello.segmentation.classical.repeats import Folding, fold
-from ritornello.segmentation.classical.rules import minuet_parts, rondo_parts
-from ritornello.segmentation.classical.sections import Part, label_chances, place_boundaries, played_sections
-from ritornello.segmentation.classical.steps import steps_of
-from ritornello.segmentation.classical.theory import FORMS
+from ritornello.runtime.models import locate
+from ritornello.runtime.numerics import softmax
+from ritornello.segmentation.chart import Analysis, Chart, Section
+from ritornello.segmentation.classical import forms, lattice, outline, theory
+from ritornello.segmentation.classical.forms import FormModel
+from ritornello.segmentation.classical.grammar import CHAINS, KINDS
+from ritornello.segmentation.classical.lattice import Reading, Scores
+from ritornello.segmentation.classical.outline import Outline
+from ritornello.segmentation.classical.sections import Part, as_played
+from ritornello.segmentation.classical.signs import Signs, signs_of
+from ritornello.segmentation.classical.written import Written, as_written
 from ritornello.segmentation.harmony.key_finding import find_key
 
-NAME = "classical"
+EXPECTED = 4.0
+"""The log odds for a form that the descriptions of the piece tell of."""
 SHIPPED = Path(__file__).parents[1] / "models"
-FEWEST_CHANGES = 8
-PLAINLY_SONATA = 0.9
-"""Above this chance, a main theme that keeps coming back makes a sonata-rondo, which takes the labels of a sonata."""
-BY_RULE = 0.7
-"""The confidence of a form told by rule. It is a guess."""
-MATERIALS = ("introduction", "main", "middle", "main", "coda")
 
 
-def prepare(chart: Chart) -> tuple[Folding, Candidates] | None:
+class Seen(NamedTuple):
+    written: Written
+    outline: Outline
+    signs: Signs
+
+
+def look_at(chart: Chart, outline_weights: np.ndarray) -> Seen | None:
     """None if the piece has too few chords for a form."""
     if not (home := find_key(chart)):
         return None
-    jumps = [bar.start for before, bar in itertools.pairwise(chart.bars) if bar.number < before.number]
-    folding = fold(steps_of(chart, home), jumps)
-    if folding.written.changes().sum() < FEWEST_CHANGES:
+    written = as_written(chart, home)
+    if not (options := outline.options_of(written.folding, home.minor)):
         return None
-    options = candidates(folding, home.minor)
-    return (folding, options) if options else None
+    checkpoint()
+    first = outline.outline_of(written.folding, options, outline_weights)
+    return Seen(written, first, signs_of(chart, home, written, first))
 
 
 @dataclass(frozen=True)
 class ClassicalMethod:
-    weights: np.ndarray
+    outline_weights: np.ndarray
+    models: Mapping[str, FormModel]
     fingerprint: str = ""
 
-    def segment(self, charts: Sequence[Chart]) -> list[list[Section]]:
-        return [self.sections(chart, prepare(chart)) for chart in charts]
+    @classmethod
+    def load(cls, models: Path | None) -> "ClassicalMethod":
+        weights, fingerprint = outline.load_weights(locate(outline.NAME, SHIPPED, models))
+        by_view, theirs = forms.load(locate(forms.NAME, SHIPPED, models))
+        return cls(weights, by_view, fingerprint + theirs)
 
-    def sections(self, chart: Chart, prepared: tuple[Folding, Candidates] | None) -> list[Section]:
+    def analyse(self, chart: Chart) -> Analysis:
+        if seen := look_at(chart, self.outline_weights):
+            return self.judge(seen, chart.expected_form)
+        return Analysis(
+            [Section(chart.chords[0].start, chart.chords[-1].end, "opening", "A")], "classical", form="none"
+        )
+
+    def judge(self, seen: Seen, expected: str = "") -> Analysis:
         checkpoint()
-        undivided = [Section(chart.chords[0].start, chart.chords[-1].end, "opening", "A")]
-        if not prepared:
-            return undivided
-        folding, options = prepared
-        beliefs = [believe(options, weights) for weights in self.weights]
-        forms = chances(beliefs)
-        form, count = int(forms[:-1].argmax()), len(folding.written.starts)
-        firsts = [0, *place_boundaries(options, beliefs[form], clock(folding.written))]
-        parts = minuet_parts(folding)
-        if not parts and forms[0] < PLAINLY_SONATA:
-            parts = rondo_parts(folding.written, firsts[1])
-        if parts:
-            return played_sections(chart, folding, parts, {part.label: np.full(count, BY_RULE) for part in parts})
-        if forms[-1] > forms[form]:
-            return undivided
-        parts = list(map(Part, firsts, list(FORMS.values())[form], MATERIALS))
-        return played_sections(chart, folding, parts, label_chances(options, beliefs, forms, count))
+        model = self.models[forms.view_of(seen.signs)]
+        readings = model.weights.readings(inputs := model.inputs(seen.signs))
+        totals = np.array([reading.log_total for reading in readings])
+        chances = softmax(forms.TEMPER * totals + [EXPECTED * (form == expected) for form, _ in CHAINS])
+        form, reading = CHAINS[best := int(chances.argmax())][0], readings[best]
+        labels: dict[str, np.ndarray] = {}
+        for each, chance in zip(readings, chances, strict=True):
+            for node, covers in zip(each.nodes, each.covers, strict=True):
+                labels[KINDS[node.kind].label] = labels.get(KINDS[node.kind].label, 0) + chance * covers
+        if not seen.written.in_bars and form == list(theory.FORMS)[seen.outline.chances[:-1].argmax()]:
+            reading, labels = _as_outlined(seen, form, model.weights.scores(inputs)) or (reading, labels)
+        sections, themes = as_played(seen.written, _parts(reading), labels)
+        sure = sum(chance for (name, _), chance in zip(CHAINS, chances.tolist(), strict=True) if name == form)
+        return Analysis(sections, "classical", form=form, form_confidence=sure, themes=tuple(themes))
 
 
-def load(models: Path | None) -> ClassicalMethod:
-    folder = locate(NAME, SHIPPED, models)
-    manifest = read_manifest(folder, NAME)
-    weights = manifest.parameters.get("weights", {})
-    if list(weights) != FEATURES:
-        message = "this model weighs other evidence than this release does; run `ritornello train classical` again"
-        raise RitornelloError(message, Code.MODEL_MISSING, Place(str(folder)))
-    return ClassicalMethod(np.array(list(weights.values()), float).T, manifest.fingerprint)
+def _as_outlined(seen: Seen, form: str, scores: dict[str, Scores]) -> tuple[Reading, dict[str, np.ndarray]] | None:
+    """Where there are only chords, the outline has seen all that there is, and just the themes are left to find."""
+    firsts, count = seen.outline.firsts, len(seen.written.kept)
+    spans = zip(firsts, [*firsts[1:], count], theory.FORMS[form], strict=True)
+    nodes = forms.known(form, [forms.Known(first, label) for first, stop, label in spans if first < stop], count)
+    labels: dict[str, np.ndarray] = {}
+    for at, names in enumerate(theory.FORMS.values()):
+        for label, within in zip(names, seen.outline.parts(at), strict=True):
+            labels[label] = labels.get(label, 0) + seen.outline.chances[at] * within
+    reading = lattice.read(nodes, scores)
+    return (reading, labels) if np.isfinite(reading.log_total) else None
+
+
+def _parts(reading: Reading) -> list[Part]:
+    """A unit gains for the right label, and again for the right theme."""
+    kinds = [KINDS[node.kind] for node in reading.nodes]
+    alike = np.array([[(one.label == other.label) + (one == other) for other in kinds] for one in kinds])
+    return [Part(first, *kinds[node][:2]) for first, node in lattice.best_parts(reading, alike @ reading.covers / 2)]

@@ -32,6 +32,8 @@ class Candidates(NamedTuple):
     features: dict[tuple[int, ...], np.ndarray]
     """For each factor, a layer for each feature and an axis for each of its boundaries."""
     allowed: dict[tuple[int, ...], np.ndarray]
+    evidence: dict[str, np.ndarray]
+    """At every edge."""
 
 
 class Belief(NamedTuple):
@@ -69,7 +71,7 @@ def candidates(folding: Folding, minor: bool) -> Candidates | None:
             layers |= {"form": np.ones_like(span), "same_lag": np.interp(span, LAGS, lags)}
         features[pair] = np.array([layers[name] for name in names], np.float32)
         allowed[pair] = (span >= SHORTEST) | (span == 0) & ("empty" in names)
-    return Candidates(edges, features, allowed)
+    return Candidates(edges, features, allowed, at_edges)
 
 
 def believe(options: Candidates, weights: np.ndarray) -> Belief:

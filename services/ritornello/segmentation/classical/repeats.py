@@ -1,6 +1,6 @@
 """Finds the repeats that are played out, and folds them back, so that form is judged on the movement as written."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -37,19 +37,14 @@ class Folding(NamedTuple):
     repeats: list[Repeat]
 
 
-def fold(steps: Steps, jumps: Sequence[float] = ()) -> Folding:
-    """`jumps` are the times at which a score is known to go back."""
+def fold(steps: Steps) -> Folding:
     count = len(steps.starts)
     stands_for, repeats = np.arange(count + 1), []
     for earlier, later in _repeated_passages(steps):
         first, second = int(earlier[0]), int(later[0])
         end = min(count, int(later[-1] + second - earlier[-1]))
-        # A first ending often sounds like what led in the first time, which makes the repeat seem to start early.
-        late = next((at - second for at in steps.starts.searchsorted(jumps) if 0 <= at - second < len(later) / 8), 0)
-        stands_for[first + late : second] = np.interp(np.arange(first + late, second), earlier, later)
-        # Those steps close the first time, so they stand for what closes the second.
-        stands_for[second : second + late] = np.minimum(np.arange(end, end + late), count - 1)
-        repeats.append(Repeat(first + late, second + late, min(end + late, count)))
+        stands_for[first:second] = np.interp(np.arange(first, second), earlier, later)
+        repeats.append(Repeat(first, second, end))
     kept = np.flatnonzero(stands_for == np.arange(count + 1))
     places = np.append(np.minimum(kept.searchsorted(stands_for[:-1]), len(kept) - 2), len(kept) - 1)
     return Folding(steps, steps.take(kept[:-1]), places, sorted(repeats))

@@ -1,84 +1,75 @@
-"""From what the model believes about the movement as written to the sections as played."""
+"""From the parts of a movement as written to its sections and themes as played."""
 
 import itertools
-import string
 from typing import NamedTuple
 
 import numpy as np
 
-from ritornello.segmentation.chart import Chart, Section
-from ritornello.segmentation.classical.model import Belief, Candidates
-from ritornello.segmentation.classical.repeats import Folding
-from ritornello.segmentation.classical.theory import CODA, FORMS, MIDDLE, RETURN, START
+from ritornello.segmentation.chart import Section, Theme
+from ritornello.segmentation.classical.written import Written
+from ritornello.segmentation.song.decoding import letters
 
-EXACTNESS = 0.05
-"""A boundary in exactly the right place is worth mislabelling this share of the movement."""
 SUREST = 0.99
 SLIVER, LONG_REPEAT = 0.12, 0.3
-"""Shares of a repeat, and of the movement. Only a long repeat can hold more than one part."""
+"""Shares of a repeat, and of the movement. Of those found by matching, only a long repeat can hold several parts."""
 MOST_OF_HALF = 0.35
 """A repeat that takes this share of the exposition as played is the repeat of the exposition."""
+MAIN = ("exposition", "recapitulation", "opening", "return", "theme", "variation")
 
 
 class Part(NamedTuple):
     first: int
-    """A written step."""
+    """A unit."""
     label: str
-    material: str
+    theme: str = ""
 
 
-def place_boundaries(options: Candidates, belief: Belief, times: np.ndarray) -> list[int]:
-    """The edges of least expected loss, each chosen among those that the earlier choices allow."""
-    chosen: dict[int, int] = {}
-    for boundary in (RETURN, MIDDLE, START, CODA):
-        when, chance = times[options.edges[boundary]], belief.marginals[boundary,]
-        loss = np.abs(when[:, None] - when) @ chance - EXACTNESS * chance
-        for other, at in chosen.items():
-            if (pair := (min(boundary, other), max(boundary, other))) in options.allowed:
-                loss += belief.marginals[pair].take(at, axis=int(boundary < other)) == 0
-        chosen[boundary] = int(loss.argmin())
-    return [int(edges[chosen[boundary]]) for boundary, edges in enumerate(options.edges)]
-
-
-def label_chances(options: Candidates, beliefs: list[Belief], forms: np.ndarray, count: int) -> dict[str, np.ndarray]:
-    """The chance of each label at each written step."""
-    found: dict[str, np.ndarray] = {}
-    for labels, belief, chance in zip(FORMS.values(), beliefs, forms, strict=False):
-        passed = [
-            np.bincount(edges, belief.marginals[boundary,], count + 1).cumsum()[:count]
-            for boundary, edges in enumerate(options.edges)
-        ]
-        for label, within in zip(labels, -np.diff(passed, axis=0, prepend=1, append=0), strict=True):
-            found[label] = found.get(label, 0) + chance * within
-    return found
-
-
-def played_sections(chart: Chart, folding: Folding, parts: list[Part], chances: dict[str, np.ndarray]) -> list[Section]:
-    places, played = folding.places[:-1], folding.played
-    part_at, cuts = _unfolded(folding, parts)
-    edges = [chart.chords[0].start, *played.starts[1:].tolist(), chart.chords[-1].end]
-    sections: list[Section] = []
-    letters: dict[str, str] = {}
-    for first, end in itertools.pairwise([*cuts, len(places)]):
-        _, label, material = parts[part_at[first]]
+def as_played(written: Written, parts: list[Part], chances: dict[str, np.ndarray]) -> tuple[list[Section], list[Theme]]:
+    """`chances` has that of each label at each unit."""
+    whole = [part for at, part in enumerate(parts) if not (at and part.theme and part.label == parts[at - 1].label)]
+    (part_at, cuts), edges, places = _unfolded(written, whole), written.played.tolist(), written.places[:-1]
+    spans = list(itertools.pairwise([*cuts, len(places)]))
+    labels = [whole[part_at[first]].label for first, _ in spans]
+    materials = ["main" if label in MAIN else part_at[first] for label, (first, _) in zip(labels, spans, strict=True)]
+    theme_at = np.searchsorted([part.first for part in parts], places, "right") - 1
+    sections, themes = list[Section](), list[Theme]()
+    for (first, end), label, letter in zip(spans, labels, letters(materials), strict=True):
         centre = first + np.searchsorted(edges[first + 1 : end], (edges[first] + edges[end]) / 2)
         confidence = float(np.clip(chances[label][places[centre]], 0, SUREST))
-        label = "return" if label == "opening" and material in letters else label
-        letter = letters.setdefault(material, string.ascii_uppercase[len(letters)])
-        sections.append(Section(edges[first], edges[end], label, letter, round(confidence, 3)))
-    return sections
+        again = label == "opening" and any(section.label == "middle" for section in sections)
+        if own := [at for at, part in enumerate(parts) if part.theme and part.label == label]:
+            themes += _themes(edges[first : end + 1], [parts[at].theme for at in _in_order(theme_at[first:end], own)])
+        is_halved = len(whole) == 2 and written.in_bars
+        sections.append(
+            Section(
+                edges[first], edges[end], "return" if again and not is_halved else label, letter, round(confidence, 3)
+            )
+        )
+    return sections, themes
 
 
-def _unfolded(folding: Folding, parts: list[Part]) -> tuple[np.ndarray, list[int]]:
-    """The part of each played step, and the steps at which sections start.
+def _in_order(found: np.ndarray, own: list[int]) -> list[int]:
+    """A first ending goes with the theme before it."""
+    return np.maximum.accumulate(
+        np.minimum.accumulate(np.where(found < own[0], own[-1], found)[::-1])[::-1].clip(own[0], own[-1])
+    ).tolist()
+
+
+def _themes(edges: list[float], names: list[str]) -> list[Theme]:
+    firsts = [at for at, name in enumerate(names) if not at or name != names[at - 1]]
+    return [Theme(edges[first], edges[stop], names[first]) for first, stop in itertools.pairwise([*firsts, len(names)])]
+
+
+def _unfolded(written: Written, parts: list[Part]) -> tuple[np.ndarray, list[int]]:
+    """The part of each bar or step as played, and those at which sections start.
 
     The edges of a repeat seldom fall exactly on those of parts, and the slivers between them are not heard twice.
     """
-    part_at = np.searchsorted([part.first for part in parts], folding.places[:-1], "right") - 1
+    part_at = np.searchsorted([part.first for part in parts], written.places[:-1], "right") - 1
     cuts = {0}
-    for first, second, end in folding.repeats:
+    for first, second, end in written.repeats:
         earliest, latest = np.quantile(part_at[first:second], [SLIVER, 1 - SLIVER], method="nearest")
-        if second - first < LONG_REPEAT * len(folding.written.starts):
+        if second - first < LONG_REPEAT * len(written.kept) and not written.in_bars:
             earliest = latest = np.bincount(part_at[first:second]).argmax()
         if latest > earliest and parts[latest].label in ("development", "coda"):
             latest -= 1

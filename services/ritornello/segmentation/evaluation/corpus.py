@@ -1,15 +1,16 @@
 """Annotated pieces to learn from or to score on: JSON rows, saved results and guides, and folders of chord files."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import groupby, starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ritornello.music.sections import SONATA_LABELS, TERNARY_LABELS, fold
 from ritornello.runtime.errors import Notice, Place, RitornelloError
 from ritornello.runtime.records import read_records
-from ritornello.segmentation.chart import Chart, Section
+from ritornello.segmentation.chart import Bar, Chart, Section, Theme
 from ritornello.segmentation.evaluation.annotated import WANTED, Skipped, annotated_files, charts_in, no_sections
-from ritornello.segmentation.readers import chart_from_rows
+from ritornello.segmentation.readers import chart_from_rows, read_charts
 
 ONLY_CLASSICAL = {*SONATA_LABELS[1:-1], *TERNARY_LABELS, "variation"}
 SAVED = (".jsonl", ".json")
@@ -21,6 +22,8 @@ class Piece(NamedTuple):
     sections: list[Section]
     """Empty when the piece has only chords."""
     split: str = ""
+    form: str = ""
+    themes: tuple[Theme, ...] = ()
 
 
 class Corpus(NamedTuple):
@@ -35,7 +38,7 @@ def read_corpus(paths: Sequence[Path], *, annotated: bool = True) -> Corpus:
         if not path.exists():
             raise RitornelloError("no such file or folder", place=Place(str(path)))
         files = sorted(file for file in path.rglob("[!.]*") if file.is_file()) if path.is_dir() else [path]
-        saved = {file: found for file in files if file.suffix.lower() in SAVED and (found := list(_saved(file)))}
+        saved = {file: found for file in files if file.suffix.lower() in SAVED and (found := _saved(file, corpus))}
         for file, pieces in saved.items():
             for number, piece in enumerate(pieces, 1):
                 if piece.sections or not annotated:
@@ -66,10 +69,16 @@ def repairs(pieces: Iterable[Piece]) -> list[Notice]:
     return [notice._replace(place=notice.place._replace(file=name)) for name, notice in notices]
 
 
-def _saved(file: Path) -> list[Piece]:
-    """Each record is a song, a result of `segment`, or a guide with its movements."""
+def _saved(file: Path, corpus: Corpus) -> list[Piece]:
+    """Each record is a song, a sheet, a score's labels, a result of `segment`, or a guide with its movements."""
 
-    def pieces(record: dict[str, Any], line: int) -> Iterator[Piece]:
+    def pieces(record: dict[str, Any], line: int) -> Iterable[Piece]:
+        if "stanzas" in record or "file" in record:
+            try:
+                return [_sheet(record) if "stanzas" in record else _score(record, file.parent)]
+            except (RitornelloError, OSError) as error:
+                corpus.skipped.append(Notice("unread_piece", f"{error}; it was skipped", Place(str(file), line)))
+                return []
         songs = [movement.get("segmentation") or {} for movement in record.get("movements", [])] or [record]
         return (_piece(song, file.stem) for song in songs if "chords" in song)
 
@@ -93,7 +102,47 @@ def _sections(rows: Sequence[Any]) -> list[Section]:
 def _piece(song: dict[str, Any], name: str) -> Piece:
     chart = chart_from_rows([_fields(row)[:3] for row in song["chords"]], song.get("unit", ""))
     name = str(song.get("id") or song.get("name") or name)
-    return Piece(name, chart, _sections(song.get("sections", [])), str(song.get("split", "")))
+    themes = tuple(Theme(*_fields(row)[:3]) for row in song.get("themes", []))
+    return Piece(name, chart, _sections(song.get("sections", [])), *_split_and_form(song), themes)
+
+
+def _sheet(row: dict[str, Any]) -> Piece:
+    """Its stanzas are by first and last line. The lines between two are of no known kind."""
+    chart, named = _first_chart(row["text"].encode()), {}
+    for at, (first, last, label) in enumerate(row["stanzas"]):
+        named |= dict.fromkeys(range(first, min(last, len(row["text"])) + 1), (at, fold(label)))
+    runs = groupby(chart.lines, lambda line: named.get(line.number, (-1, "other")))
+    starts = {next(lines).start: label for (_, label), lines in runs}
+    sections = list(map(Section, starts, [*list(starts)[1:], chart.chords[-1].end], starts.values()))
+    return Piece(str(row.get("id", "")), chart, sections, *_split_and_form(row))
+
+
+def _score(row: dict[str, Any], folder: Path) -> Piece:
+    """Its sections and themes are by first and last written bar."""
+    chart = _first_chart((folder / row["file"]).read_bytes())
+    ends = [*(bar.start for bar in chart.bars[1:]), chart.chords[-1].end]
+
+    def played(spans: list[Any]) -> Iterator[tuple[float, float, str]]:
+        def span_of(bar: tuple[Bar, float]) -> Any:
+            return next((span for span in spans if span[0] <= bar[0].number <= span[1]), None)
+
+        for span, run in groupby(zip(chart.bars, ends, strict=False), span_of):
+            if span and (bars := list(run)):
+                yield bars[0][0].start, bars[-1][1], span[2]
+
+    sections, themes = (list(played(row.get(name, []))) for name in ("sections", "themes"))
+    name = str(row.get("id") or row["file"])
+    return Piece(name, chart, list(starmap(Section, sections)), *_split_and_form(row), tuple(starmap(Theme, themes)))
+
+
+def _first_chart(content: bytes) -> Chart:
+    if isinstance(chart := read_charts(content)[0], RitornelloError):
+        raise chart
+    return chart
+
+
+def _split_and_form(row: dict[str, Any]) -> tuple[str, str]:
+    return str(row.get("split", "")), str(row.get("form", ""))
 
 
 def _fields(row: Any) -> tuple[float, float, str, str]:

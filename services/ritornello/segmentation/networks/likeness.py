@@ -9,18 +9,22 @@ ROOT, CHROMA, LEAP = slice(0, 12), slice(12, 24), slice(24, 36)
 SILENT, LOG_BARS, CHANGES, THIRDS = slice(36, 37), slice(37, 38), slice(39, 40), slice(53, 55)
 DESCRIPTION, BAR, SOUNDING = slice(0, 61), slice(61, 62), slice(62, 94)
 
+DETAILS, PRINTS = slice(94, 118), slice(118, 214)
+"""Those that `audio.sections` adds."""
+
 _SPANS = (8, 4, 4, 4, 4, 8)
 """In half-bars, from eight bars before a step to eight bars after it."""
-_COMPARISONS, _KINDS, _PEAKS = 23, 16, 64
+_COMPARISONS, _OF_SOUND, _KINDS, _PEAKS = 23, 9, 16, 64
 
 
 class Likeness(nn.Module):
     """Learns, from fixed comparisons of the music around two steps, where each step should attend."""
 
-    def __init__(self, heads: int) -> None:
+    def __init__(self, heads: int, hears: bool) -> None:
         super().__init__()
         self.kinds, self.scores = nn.Linear(_COMPARISONS, _KINDS, bias=False), nn.Linear(_KINDS, heads, bias=False)
-        self.width = 2 * _KINDS + heads + _PEAKS
+        self.width = 2 * _KINDS + heads + _PEAKS * (1 + hears)
+        self.sounds = nn.Linear(_OF_SOUND, _KINDS, bias=False) if hears else None
 
     def forward(self, rows: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
         """The attention [B, heads, T, T], and a summary [B, T, width] of what each step is like. `real` is [B, T]."""
@@ -29,15 +33,21 @@ class Likeness(nn.Module):
         by_step = _along_diagonals(alike, 4)
         comparisons = [alike, *by_step, *_by_motion(rows), *by_time, *_distances(rows), by_step[4] * by_step[4]]
         # The factors let these few weights keep pace with the rest in training.
-        kinds = _mixed(3 * self.kinds.weight, torch.stack(comparisons, 2)).relu_()
+        weights = self.kinds.weight
+        if self.sounds is not None:
+            by_sound = _by_sound(rows)
+            comparisons, weights = comparisons + by_sound, torch.cat([weights, 2 * self.sounds.weight], 1)
+        kinds = _mixed(3 * weights, torch.stack(comparisons, 2)).relu_()
         scores = _mixed(4 * self.scores.weight, kinds) + (1e4 * (real - 1))[:, None, None]
 
         every = torch.ones_like(alike[0])
         sides = torch.stack([every.tril(-1), every.triu(1)], 1) * real[:, None, None]
         before_and_after = (kinds @ sides.transpose(2, 3) / 8).log1p().flatten(2)
         ahead, behind = torch.stack([*by_step[2::2], by_time[4]], 2), torch.stack([*by_step[3::2], by_time[1]], 2)
-        peaks = _peaks(ahead, behind, every.tril(-3) * real[..., None])
-        summary = torch.cat([before_and_after, scores.max(3)[0] / 4, peaks], 2)
+        peaks = [_peaks(ahead, behind, earlier := every.tril(-3) * real[..., None])]
+        if self.sounds is not None:
+            peaks.append(_peaks(torch.stack(by_sound[0:8:2], 2), torch.stack(by_sound[1:8:2], 2), earlier))
+        summary = torch.cat([before_and_after, scores.max(3)[0] / 4, *peaks], 2)
         return scores.softmax(3).transpose(1, 2).contiguous(), summary
 
 
@@ -69,6 +79,15 @@ def _by_time(rows: Tensor, real: Tensor) -> list[Tensor]:
     spans = sounding.split(_SPANS, 2)
     tones = F.pad(tones, (0, 0, 1, 0))  # What sounds outside the song.
     return [_gram(take(tones, span).flatten(2) / size**0.5) for span, size in zip(spans, _SPANS, strict=True)]
+
+
+def _by_sound(rows: Tensor) -> list[Tensor]:
+    """By turns ahead and behind, the likeness of the bass and of the treble; and last that of the levels."""
+    bass, treble = (_gram(each) for each in rows[..., PRINTS].chunk(2, 2))
+    levels = rows[..., DETAILS][..., :6]
+    sizes = (levels * levels).sum(2, keepdim=True)
+    apart = sizes + sizes.transpose(1, 2) - 2 * _gram(levels)
+    return [*_along_diagonals(bass, 2)[2:], *_along_diagonals(treble, 3), (-apart).exp()]
 
 
 def _distances(rows: Tensor) -> list[Tensor]:

@@ -8,21 +8,11 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ritornello.runtime.models import read_manifest
-from ritornello.segmentation.networks.likeness import CHROMA, DESCRIPTION, ROOT, Likeness, take
+from ritornello.segmentation.networks.likeness import CHROMA, DESCRIPTION, DETAILS, ROOT, Likeness
+from ritornello.segmentation.networks.listener import Listener
+from ritornello.segmentation.networks.recurrent import BiLSTM
 
 WEIGHTS = "weights.safetensors"
-
-
-class BiLSTM(nn.Module):
-    """Reverses each song within its own length: unlike packing, that exports to ONNX and is quick on a CPU."""
-
-    def __init__(self, inputs: int, outputs: int) -> None:
-        super().__init__()
-        self.ahead, self.back = (nn.LSTM(inputs, outputs // 2, batch_first=True) for _ in range(2))
-
-    def forward(self, rows: Tensor, lengths: Tensor) -> Tensor:
-        order = (lengths[:, None] - 1 - torch.arange(rows.shape[1], device=rows.device)).clamp(min=0)
-        return torch.cat([self.ahead(rows)[0], take(self.back(take(rows, order))[0], order)], 2)
 
 
 class StackedLSTM(nn.Module):
@@ -76,12 +66,21 @@ class ReturnsLSTM(nn.Module):
     pitchclass2vec: Tensor
 
     def __init__(
-        self, labels: int, width: int = 96, layers: int = 3, heads: int = 4, embedding: int = 10, dropout: float = 0.14
+        self,
+        labels: int,
+        width: int = 96,
+        layers: int = 3,
+        heads: int = 4,
+        embedding: int = 10,
+        dropout: float = 0.14,
+        hears: bool = False,
     ) -> None:
         super().__init__()
         self.register_buffer("pitchclass2vec", torch.zeros(144, embedding))
-        self.likeness = Likeness(heads)
-        self.embed = nn.Linear(DESCRIPTION.stop + embedding + self.likeness.width, width)
+        self.likeness, self.details = Likeness(heads, hears), DETAILS if hears else slice(0)
+        self.embed = nn.Linear(
+            DESCRIPTION.stop + embedding + self.likeness.width + hears * (DETAILS.stop - DETAILS.start), width
+        )
         self.blocks = nn.ModuleList(Block(width, heads, dropout) for _ in range(layers))
         self.last, self.norm = BiLSTM(width, width), nn.LayerNorm(width)
         self.head = nn.Linear(width, labels + 1 + 32)
@@ -94,7 +93,7 @@ class ReturnsLSTM(nn.Module):
         real = (torch.arange(rows.shape[1], device=rows.device) < lengths[:, None]).to(rows.dtype)
         attention, summary = self.likeness(rows, real)
         chords = (rows[..., ROOT, None] * rows[..., None, CHROMA]).flatten(2) @ self.pitchclass2vec
-        hidden = self.embed(torch.cat([rows[..., DESCRIPTION], chords, summary], 2))
+        hidden = self.embed(torch.cat([rows[..., DESCRIPTION], chords, summary, rows[..., self.details]], 2))
         guesses = []
         for block in self.blocks:
             hidden, opens = block(hidden, lengths, attention, real)
@@ -103,7 +102,7 @@ class ReturnsLSTM(nn.Module):
         return self.head(hidden + self.last(hidden, lengths)), torch.cat(guesses, 2)
 
 
-ARCHITECTURES: dict[str, type[nn.Module]] = {"returns": ReturnsLSTM, "stacked": StackedLSTM}
+ARCHITECTURES: dict[str, type[nn.Module]] = {"returns": ReturnsLSTM, "stacked": StackedLSTM, "listener": Listener}
 
 
 def load_module(folder: Path) -> nn.Module:

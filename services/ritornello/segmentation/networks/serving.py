@@ -42,25 +42,27 @@ def open_model(name: str, models: Path | None, network: Network | None) -> tuple
     return read_manifest(folder, "segmenter"), network or OnnxNetwork(folder)
 
 
-def predict(network: Network, lengths: Sequence[int], rows: Callable[[int, slice], np.ndarray]) -> list[np.ndarray]:
+def predict(
+    network: Network, lengths: Sequence[int], rows: Callable[[int, slice], np.ndarray], size: int = WINDOW
+) -> list[np.ndarray]:
     """The output for each song, given `rows(song, steps)`. A long one goes through in overlapping windows."""
-    windows = [(song, *window) for song, length in enumerate(lengths) for window in _windows(length)]
+    views = [(song, *window) for song, length in enumerate(lengths) for window in windows(length, size)]
     pieces: list[list[np.ndarray]] = [[] for _ in lengths]
-    for first in range(0, len(windows), _WINDOWS_A_CALL):
-        batch = windows[first : first + _WINDOWS_A_CALL]
+    for first in range(0, len(views), _WINDOWS_A_CALL):
+        batch = views[first : first + _WINDOWS_A_CALL]
         outputs = network.predict([rows(song, seen) for song, seen, _ in batch])
         for (song, _, kept), output in zip(batch, outputs, strict=True):
             pieces[song].append(output[kept])
     return [np.concatenate(song) for song in pieces]
 
 
-def _windows(length: int) -> list[tuple[slice, slice]]:
+def windows(length: int, size: int = WINDOW) -> list[tuple[slice, slice]]:
     """The steps that each window sees, and the part of its output that is kept."""
-    windows, done = [], 0
+    found, done = [], 0
     while done < length:
-        start = max(min(done - MARGIN, length - WINDOW), 0)
-        stop = min(start + WINDOW, length)
+        start = max(min(done - MARGIN, length - size), 0)
+        stop = min(start + size, length)
         kept = stop if stop == length else stop - MARGIN
-        windows.append((slice(start, stop), slice(done - start, kept - start)))
+        found.append((slice(start, stop), slice(done - start, kept - start)))
         done = kept
-    return windows
+    return found

@@ -11,6 +11,7 @@ from ritornello.segmentation.chart import Chart, Chord, Heading, Section
 
 SILENT = ("", "silence", "end")
 """What annotators write for the time outside the music."""
+ONLY_CLASSICAL = ("exposition", "development", "recapitulation", "return")
 LONGEST_LINE = 16
 """In chords."""
 
@@ -18,6 +19,27 @@ LONGEST_LINE = 16
 def heading_for(section: Section) -> str:
     """A name that keeps both the letter and the label."""
     return f"{section.letter}, {section.label}" if section.letter else section.label
+
+
+def style_of(chart: Chart) -> str:
+    """What the headings say that the piece is: "classical", "pop", or nothing."""
+    names = {heading.name for heading in chart.headings if heading.name}
+    if any(fold_classical(name) in ONLY_CLASSICAL for name in names):
+        return "classical"
+    return "pop" if any(fold_label(name) in ("verse", "chorus") for name in names) else ""
+
+
+def are_complete(chart: Chart) -> bool:
+    """Whether the author named every section, and not just a chorus or the verses."""
+    names = [heading.name for heading in chart.headings if not heading.name.isdecimal()]
+    if chart.lines and all(line.heading for line in chart.lines):
+        return True
+    if not all(names) or not (kinds := {fold_label(name).replace("other", name) for name in names}):
+        return False
+    from_the_start = not _has_intro(chart, chart.headings[0])
+    return len(kinds) > 1 or (
+        from_the_start and kinds != {"chorus"} and (len(names) > 1 or len(chart.chords) <= LONGEST_LINE)
+    )
 
 
 def sections_from_headings(chart: Chart) -> list[Section]:
@@ -36,7 +58,7 @@ def sections_from_headings(chart: Chart) -> list[Section]:
 def name_sections(spans: Sequence[tuple[float, float, str]]) -> list[Section]:
     """Sections with folded labels. A letter is the one that a name states, or else is shared by like names."""
     names = dict.fromkeys(name for _, _, name in spans)
-    classical = any(fold_classical(name) in ("exposition", "development", "recapitulation", "return") for name in names)
+    classical = any(fold_classical(name) in ONLY_CLASSICAL for name in names)
     stated = {name: letter_of(name) for name in names}
     spare = [letter for letter in ascii_uppercase if letter not in stated.values()]
     letters: dict[str, str] = {}

@@ -9,6 +9,7 @@ import numpy as np
 
 from ritornello.music.sections import SONG_LABELS
 from ritornello.runtime.numerics import sigmoid, softmax, unit
+from ritornello.segmentation.chart import Section
 from ritornello.segmentation.song.timing import Song, nearest
 
 # The columns of the network's output.
@@ -46,12 +47,20 @@ class Calibration(NamedTuple):
         return 1 / (1 + math.exp(-self.slope * math.log((chance + 1e-6) / (1 - chance + 1e-6)) - self.offset))
 
 
+def sections_of(song: Song, output: np.ndarray, calibration: Calibration) -> list[Section]:
+    times = song.times.tolist()
+    return [
+        Section(times[start], times[stop], SONG_LABELS[label], letter, round(calibration.apply(chance), 3))
+        for start, stop, label, letter, chance in decode(output, song)
+    ]
+
+
 def decode(output: np.ndarray, song: Song) -> list[Span]:
     bars, may_open = np.maximum(np.diff(song.steps.edges) / song.steps.bar, 1e-6), song.may_open
     by_step = softmax(output[:, LABELS] + song.hints.labels)
     opens = np.full(len(output), -np.inf)
     np.logaddexp.at(opens, may_open[nearest(may_open - 0.1, np.arange(len(output)))], output[:, OPENS])
-    edges = _edges(opens + song.hints.openings, by_step * bars[:, None])
+    edges = best_edges(opens + song.hints.openings, by_step * bars[:, None])
     lengths = np.add.reduceat(bars, edges[:-1])
     chances, materials, roles = (
         np.add.reduceat(evidence * bars[:, None], edges[:-1]) / lengths[:, None]
@@ -75,7 +84,7 @@ def same(cosines: Any) -> Any:
     return 8 * cosines - 4
 
 
-def _edges(opens: np.ndarray, evidence: np.ndarray) -> list[int]:
+def best_edges(opens: np.ndarray, evidence: np.ndarray) -> list[int]:
     """The best sections by semi-Markov Viterbi: likely openings, one label's evidence between them, few short ones."""
     places = np.concatenate([[0], np.flatnonzero(opens[1:] > _FAINTEST) + 1, [len(opens)]])
     totals = np.cumsum(np.vstack([np.zeros(evidence.shape[1]), np.add.reduceat(evidence, places[:-1])]), 0)

@@ -6,11 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ritornello.music.sections import SONG_LABELS
 from ritornello.runtime.calls import checkpoint
 from ritornello.segmentation.chart import Chart, Section
 from ritornello.segmentation.networks.serving import Network, open_model, predict
-from ritornello.segmentation.song.decoding import Calibration, decode
+from ritornello.segmentation.song.decoding import Calibration, sections_of
 from ritornello.segmentation.song.features import features
 from ritornello.segmentation.song.timing import Song, song_of
 
@@ -37,7 +36,4 @@ class SongMethod:
         times = song.times.tolist()
         if not song.steps.codes.any():
             return [Section(times[0], times[-1], "other", "A", 1.0)]
-        return [
-            Section(times[start], times[stop], SONG_LABELS[label], letter, round(self.calibration.apply(chance), 3))
-            for start, stop, label, letter, chance in decode(output, song)
-        ]
+        return sections_of(song, output, self.calibration)

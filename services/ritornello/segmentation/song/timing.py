@@ -6,7 +6,7 @@ import numpy as np
 
 from ritornello.segmentation.chart import Chart
 from ritornello.segmentation.song.codes import encode
-from ritornello.segmentation.song.sheet import Hints, hints_of
+from ritornello.segmentation.song.hints import Hints, hints_of
 from ritornello.segmentation.song.steps import USUAL_BAR, Steps, cut, merged
 
 SHEETS = ("chordpro", "chords-over-lyrics")
@@ -31,7 +31,7 @@ def song_of(chart: Chart) -> Song:
         firsts = np.flatnonzero(np.diff(lines, prepend=-1))
         by_line = chart.format in SHEETS and len(firsts) > len(lines) / 12
         may_open = firsts if by_line else np.arange(len(codes))
-        return Song(cut(times, codes, timed=False), times, may_open, hints_of(chart))
+        return Song(cut(times, codes, timed=False), times, may_open, hints_of(chart, times, codes))
 
     bar_lines = np.array([bar.start for bar in chart.bars if times[0] <= bar.start < times[-1]])
     bar = _usual(bar_lines) if len(bar_lines) > 2 else 0.0
@@ -46,7 +46,8 @@ def song_of(chart: Chart) -> Song:
     starts = times[0] + (steps.edges[:-1] / seconds).round(3)
     starts[steps.stated] = times[:-1]
     may_open = np.union1d([0], nearest(starts, bar_lines)) if bar else np.arange(len(starts))
-    return Song(steps, np.append(starts, times[-1]), may_open)
+    times = np.append(starts, times[-1])
+    return Song(steps, times, may_open, hints_of(chart, times, steps.codes))
 
 
 def edges_of(chart: Chart) -> np.ndarray:

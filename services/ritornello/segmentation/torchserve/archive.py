@@ -16,7 +16,7 @@ HANDLER = "from ritornello.segmentation.torchserve import handler\n\n\nclass Han
 
 def pack(method: str, models: Path | None) -> bytes:
     """TorchServe will know the model by the name of the method."""
-    method = choose("method", method, methods.NETWORKS)
+    method = choose("method", method, methods.HOSTABLE)
     folder = locate(method, methods.SHIPPED, models)
     manifest = read_manifest(folder, "segmenter")
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,4 +1,4 @@
-"""Moves the weights from what theory expects towards what annotated movements show."""
+"""Moves the outline's weights from what theory expects towards what annotated movements show."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,10 +11,12 @@ from ritornello.runtime.errors import RitornelloError
 from ritornello.runtime.models import Manifest, write_manifest
 from ritornello.segmentation.classical import theory
 from ritornello.segmentation.classical.evidence import clock
-from ritornello.segmentation.classical.method import NAME, ClassicalMethod, prepare
 from ritornello.segmentation.classical.model import FEATURES, PRIOR, Candidates, believe
+from ritornello.segmentation.classical.outline import NAME, options_of
+from ritornello.segmentation.classical.repeats import fold
+from ritornello.segmentation.classical.steps import steps_of
 from ritornello.segmentation.evaluation.corpus import Piece
-from ritornello.segmentation.evaluation.scoring import score
+from ritornello.segmentation.harmony.key_finding import find_key
 from ritornello.segmentation.training.classical_variants import Movement, variants
 from ritornello.segmentation.training.run import Run
 
@@ -38,7 +40,7 @@ class Example(NamedTuple):
     """Those of the options that are near enough to the annotated boundaries."""
 
 
-def train_classical(pieces: Sequence[Piece], held_out: Sequence[Piece], run: Run) -> Manifest:
+def train_outline(pieces: Sequence[Piece], run: Run) -> Manifest:
     random = np.random.default_rng(run.seed)
     lessons = [
         examples_of((pieces[at].chart, pieces[at].sections), random)
@@ -50,12 +52,7 @@ def train_classical(pieces: Sequence[Piece], held_out: Sequence[Piece], run: Run
         )
     weights = fit([example for examples in lessons for example in examples], run.epochs or EPOCHS).round(3)
     parameters = {"movements": sum(map(bool, lessons)), "weights": dict(zip(FEATURES, weights.T.tolist(), strict=True))}
-    scores = {}
-    if held_out:
-        found = ClassicalMethod(weights).segment([piece.chart for piece in held_out])
-        scores["val"] = score(zip(held_out, found, strict=True))
-    labels = [*SONATA_LABELS, *TERNARY_LABELS]
-    manifest = Manifest(NAME, run.command, run.credits, labels, parameters, scores)
+    manifest = Manifest(NAME, run.command, run.credits, [*SONATA_LABELS, *TERNARY_LABELS], parameters)
     write_manifest(run.folder(NAME), manifest)
     return manifest
 
@@ -107,9 +104,10 @@ def _example(movement: Movement) -> Example | None:
     chart, sections = movement
     firsts = {section.label: section.start for section in reversed(sections)}
     forms = [at for at, labels in enumerate(theory.FORMS.values()) if {labels[1], labels[3]} <= firsts.keys()]
-    if not forms or not (prepared := prepare(chart)):
+    if not forms or not (home := find_key(chart)):
         return None
-    folding, options = prepared
+    if not (options := options_of(folding := fold(steps_of(chart, home)), home.minor)):
+        return None
     _, opening, middle, reprise, coda = list(theory.FORMS.values())[forms[0]]
     end = chart.chords[-1].end
     moments = np.array([firsts[opening], firsts.get(middle, firsts[reprise]), firsts[reprise], firsts.get(coda, end)])
@@ -122,6 +120,7 @@ def _example(movement: Movement) -> Example | None:
         [edges[kept] for edges, kept in zip(options.edges, near, strict=True)],
         {factor: np.array([layer[cells[factor]] for layer in layers]) for factor, layers in options.features.items()},
         {pair: table[cells[pair]] for pair, table in options.allowed.items()},
+        options.evidence,
     )
     possible = all(table.any() for table in right.allowed.values()) and max(map(min, misses)) <= TOLERANCE
     return Example(options, forms[0], right) if possible else None

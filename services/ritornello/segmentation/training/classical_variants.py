@@ -74,9 +74,9 @@ def noisy(movement: Movement, random: np.random.Generator, wrong: float = WRONG)
     onsets: list[tuple[float, str]] = []
     for chord in chart.chords:
         if not onsets or random.random() > wrong / 3:
-            onsets.append((chord.start, _mistaken(chord.label, random) if random.random() < wrong else chord.label))
+            onsets.append((chord.start, mistaken(chord.label, random) if random.random() < wrong else chord.label))
         if random.random() < wrong / 2:
-            onsets.append(((chord.start + chord.end) / 2, _mistaken(chord.label, random)))
+            onsets.append(((chord.start + chord.end) / 2, mistaken(chord.label, random)))
     onsets = [(start, label.partition("/")[0] if random.random() < wrong else label) for start, label in onsets]
     return _chart(chart, onsets, chart.chords[-1].end), sections
 
@@ -89,7 +89,7 @@ def _strains(chart: Chart, section: Section) -> list[Section]:
     return [section._replace(end=split)] * 2 + [section._replace(start=split)] * 2
 
 
-def _mistaken(label: str, random: np.random.Generator) -> str:
+def mistaken(label: str, random: np.random.Generator) -> str:
     if not pitches(label):
         return label
     root, quality = root_and_quality(label)

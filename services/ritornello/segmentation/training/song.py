@@ -54,7 +54,7 @@ def train_returns(learn: Sequence[Piece], check: Sequence[Piece], run: Run, *, f
         shape, calibration = shipped.parameters["network"], Calibration(*shipped.parameters["calibration"])
         credits = [*shipped.data, *run.credits]
     epochs, rate = FROM_SCRATCH if from_scratch else FINE_TUNING
-    fit(module.to(device), epoch, _loss, run, epochs=epochs, rate=rate, description=DEFAULT)
+    fit(module.to(device), epoch, loss, run, epochs=epochs, rate=rate, description=DEFAULT)
     export(module, SOUNDING.stop, run.folder(DEFAULT))
     if check:
         calibration = calibrate(SongMethod(OnnxNetwork(run.folder(DEFAULT))), check)
@@ -77,7 +77,7 @@ def calibrate(method: SongMethod, pieces: Sequence[Piece]) -> Calibration:
     return Calibration(*weights.round(3).tolist())
 
 
-def _loss(
+def loss(
     module: ReturnsLSTM, lengths: Tensor, rows: Tensor, labels: Tensor, opens: Tensor, materials: Tensor
 ) -> Tensor:
     output, guesses = module.analyse(rows, lengths)

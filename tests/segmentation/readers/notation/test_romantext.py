@@ -2,7 +2,7 @@ import pytest
 
 from ritornello.music.harte import pitches
 from ritornello.runtime.errors import RitornelloError
-from ritornello.segmentation.readers.romantext.numerals import Key, to_label
+from ritornello.segmentation.readers.romantext.numerals import Scale, to_label
 
 FIGURES = """I i6 I6/4 I7 IV7 IV65 Id7 ii7 iiø65 ii/o4/3 iio6 III III+6 V V7 V43 V2 V4/2 V9 V+ V7[no5]
 VI vi VI7 bVI bVII7 VII
@@ -16,7 +16,7 @@ def test_numerals_agree_with_music21(minor):
     cautionary = dict.fromkeys(["sixthMinor", "seventhMinor"], roman.Minor67Default.CAUTIONARY)
     for figure in FIGURES.split():
         expected = roman.RomanNumeral(figure, "e-" if minor else "E-", **cautionary)
-        found = pitches(to_label(figure, Key(-3, minor)))
+        found = pitches(to_label(figure, Scale(-3, minor)))
         assert (figure, found.bass, found.notes) == (figure, expected.bass().pitchClass, set(expected.pitchClasses))
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ritornello.alignment.options import FILTERS, METHODS
-from ritornello.cli import connection, terminal
+from ritornello.cli import connection, prose_training, terminal
 from ritornello.cli.arguments import Paths
 from ritornello.cli.tables.scores import rendered
 from ritornello.runtime import messages
@@ -31,14 +31,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--split", default="test", help="for rows that name one: test (default), train or all")
     parser.add_argument("--view", default="passages", choices=("passages", "matched", "unrelated"))
     parser.add_argument("--format", default="text", choices=("text", "json"))
+    prose_training.add_books(parser)
     connection.add_options(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    from ritornello.alignment.evaluation.movements import read_movements
+    from ritornello.alignment.evaluation.corpus import read_corpus
     from ritornello.alignment.evaluation.scoring import Estimate, cases, score
 
-    chosen = cases(read_movements(options.movements, options.split), options.view)
+    chosen = cases(read_corpus(options.movements, options.split, options.books).movements, options.view)
     gateway = connection.connect(options)
 
     def estimate(case: "Movement") -> Estimate:
@@ -46,7 +47,7 @@ def run(options: argparse.Namespace) -> None:
             method=options.method, alpha=options.alpha, filter=options.filter, sentence_per_line=True
         )
         for number, text in enumerate(case.texts):
-            request.sources.add(name=f"{case.work}, passage {number}", text="\n".join(text))
+            request.sources.add(name=f"{case.work}, passage {number}", text="\n".join(each.text for each in text))
         alignment = gateway.align(request)
         for source in alignment.sources:
             if source.error.code:

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from ritornello.cli import chord_training, terminal
 from ritornello.cli.arguments import Paths
+from ritornello.cli.commands.segment import STYLES
 from ritornello.cli.tables.scores import rendered
-from ritornello.runtime.errors import Code, RitornelloError
+from ritornello.runtime.cache import Cache
 from ritornello.runtime.models import folder_of_models
+from ritornello.runtime.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     scored = parser.add_mutually_exclusive_group()
     scored.add_argument("--method", default="", metavar="NAME")
     scored.add_argument("--estimates", type=Path, metavar="FOLDER", help="another tool's sections, a file a piece")
-    parser.add_argument("--style", default="song", choices=("song", "classical"))
+    parser.add_argument("--style", default="", choices=STYLES, help="by default chosen from each piece")
     parser.add_argument("--model", type=Path, metavar="FOLDER", help="use the models that `ritornello train` wrote")
     parser.add_argument("--split", default="test", help="for rows that name one: test (default), val, train or all")
     parser.add_argument(
@@ -33,22 +35,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ritornello.segmentation import classical, methods
     from ritornello.segmentation.evaluation.corpus import in_split
     from ritornello.segmentation.evaluation.estimates import read_estimates
     from ritornello.segmentation.evaluation.input_forms import viewed
     from ritornello.segmentation.evaluation.scoring import score
+    from ritornello.segmentation.segmenter import Segmenter, Wish
 
-    if options.style == "classical" and options.method not in ("", methods.DEFAULT):
-        raise RitornelloError("--method is for songs; the classical style has one method", Code.INVALID_OPTION)
-    models = options.model and folder_of_models(options.model)
+    wish = Wish(options.style, options.method, use_headings=False).checked()
+    segmenter = Segmenter(Cache(), Settings(models=options.model and folder_of_models(options.model)))
     corpus, status = chord_training.read(options.pieces)
     pieces = [viewed(piece, options.view) for piece in in_split(corpus.pieces, options.split)]
     if options.estimates:
         found = iter(read_estimates(options.estimates, pieces))
     else:
-        method = classical.load(models) if options.style == "classical" else methods.load(options.method, models)
-        found = (method.segment([piece.chart])[0] for piece in pieces)
+        found = (segmenter.analyse(wish, piece.chart).sections for piece in pieces)
     results = terminal.progress(zip(pieces, found, strict=True), len(pieces), "scoring")
     scores = score(results, options.name, each=options.each)
     scores |= {"skipped": [str(fault.place) for fault in corpus.skipped]} if corpus.skipped else {}

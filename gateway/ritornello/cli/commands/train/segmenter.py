@@ -10,9 +10,8 @@ from ritornello.cli import chord_training, training
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    chord_training.add_options(parser)
+    chord_training.add_options(parser, adapts=True)
     parser.add_argument("--method", default="", metavar="NAME", help="default, or one of the paper's LSTMs")
-    parser.add_argument("--from-scratch", action="store_true", help="do not start from the shipped model")
 
 
 def run(options: argparse.Namespace) -> int:

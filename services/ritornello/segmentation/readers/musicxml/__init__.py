@@ -14,6 +14,7 @@ from ritornello.segmentation.readers.musicxml import stream
 from ritornello.segmentation.readers.musicxml.movements import Marks, find_starts
 from ritornello.segmentation.readers.musicxml.part import Part
 from ritornello.segmentation.readers.musicxml.stream import Element
+from ritornello.segmentation.readers.notation.repeats import LONGEST_DIRECTION
 from ritornello.segmentation.readers.notation.score import (
     NEGLIGIBLE,
     TRIO,
@@ -33,6 +34,8 @@ def read(content: bytes) -> Iterator[Piece]:
     whole, marks = Score(), defaultdict[int, Marks](Marks)
     parts = _read_parts(content, whole, marks)
     _gather(whole, parts)
+    for index in marks.keys() & range(len(whole.measures)):
+        whole.measures[index].words = marks[index].words
     starts = find_starts(whole, marks)
     whole.notes.sort(key=MEASURE)
     keyed = next((part for part in parts if part.keys), None)
@@ -44,15 +47,18 @@ def read(content: bytes) -> Iterator[Piece]:
 def _read_parts(content: bytes, score: Score, marks: defaultdict[int, Marks]) -> list[Part]:
     parts: dict[str, Part] = {}
     titles: dict[str, str] = {}
-    for element in stream.elements(content, ("measure", *TITLES)):
-        if element.tag != "measure":
+    names: dict[str, str] = {}
+    for element in stream.elements(content, ("measure", "score-part", *TITLES)):
+        if element.tag == "score-part" and len(names) < limits.VOICES.most:
+            names[element.get("id", "")] = (element.findtext("part-name") or "")[:LONGEST_DIRECTION]
+        elif element.tag in TITLES:
             titles.setdefault(*_title(element))
         for music in element.findall("part") or [element] if element.tag == "measure" else ():
             owner = element.getparent() if music is element else music
             name = "" if owner is None else owner.get("id", "")
             if name not in parts:
                 limits.VOICES.check(len(parts) + 1)
-                parts[name] = Part(score, marks)
+                parts[name] = Part(score, marks, names.get(name, ""))
             parts[name].read(music, element.get("number", ""))
     named = [titles[tag] for tag in TITLES[:2] if tag in titles] or [titles.get("credit", "")]
     score.title = ": ".join(dict.fromkeys(named))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ritornello.music.chord_spellings import to_harte
 from ritornello.music.keys import mode_named
 from ritornello.music.pitch import NATURALS
-from ritornello.music.sections import SONG_NAMES, plain_names
+from ritornello.music.sections import SONATA_LABELS, SONG_NAMES, plain_names
 from ritornello.runtime import limits
 from ritornello.segmentation.readers.musicxml import chord_symbols
 from ritornello.segmentation.readers.musicxml.movements import Marks
@@ -17,7 +17,9 @@ from ritornello.segmentation.readers.notation.repeats import LONGEST_DIRECTION, 
 from ritornello.segmentation.readers.notation.score import NEGLIGIBLE, TRIO, Measure, Metre, Note, Score, Symbol
 
 SOUNDS = {"dacapo": "D.C.", "dalsegno": "D.S.", "segno": "segno", "coda": "coda", "tocoda": "to coda", "fine": "fine"}
-SECTION_WORDS = plain_names(SONG_NAMES)
+SECTION_WORDS = {*plain_names(SONG_NAMES), *SONATA_LABELS[1:-1]}
+DYNAMICS = {"ppp": -3, "pp": -2, "p": -1, "fp": -1, "mp": 0, "mf": 0, "f": 1, "ff": 2, "fff": 3}
+SIGNS = {"fermata": "fermata", "trill-mark": "trill"}
 
 
 def _number(text: str | None, default: float = 0.0) -> float:
@@ -34,6 +36,7 @@ class Part:
 
     score: Score
     marks: defaultdict[int, Marks]
+    name: str = ""
     symbols: dict[int, list[Symbol]] = field(default_factory=dict)
     keys: dict[int, tuple[int, str | None]] = field(default_factory=dict)
     """The sharps and mode of each key signature, by measure."""
@@ -64,9 +67,13 @@ class Part:
             self.score.add(self._after)
         measure, self._after = measures[self._index], Measure()
         self._time = self._onset = 0.0
+        notes = len(self.score.notes)
         for element in music:
             self._read_element(element, measure)
             measure.length = max(measure.length, self._time)
+        measure.signs.update(SIGNS[sign.tag] for sign in music.iter(*SIGNS))
+        if len(self.score.notes) > notes:
+            measure.players.add(self.name)
         self._place_waiting(max(0.0, self._metre.length - self._time))
         if new:
             measure.metre = self._metre
@@ -121,7 +128,8 @@ class Part:
                 and 0 <= height < 128
                 and ("notehead" not in children or children["notehead"].text != "slash")
             ):
-                self.score.notes.append(Note(self._index, self._onset, duration, round(height) + step))
+                tied = "tie" in children and any(tie.get("type") == "stop" for tie in note.iterchildren("tie"))
+                self.score.notes.append(Note(self._index, self._onset, duration, round(height) + step, tied))
 
     def _read_harmony(self, harmony: Element) -> None:
         if spelling := chord_symbols.spell(harmony):
@@ -151,6 +159,8 @@ class Part:
             self.marks[self._index].timed = True
         if abs(sharps := _number(attributes.findtext("key/fifths"), math.inf)) < 12:
             mode = mode_named((attributes.findtext("key/mode") or "").strip())
+            if self.keys and next(reversed(self.keys.values()))[0] != sharps:
+                self.score.measures[self._index].signs.add("new key")
             self.keys.setdefault(self._index, (int(sharps), mode))
         if (transpose := attributes.find("transpose")) is not None:
             semitones = _number(transpose.findtext("chromatic")) + 12 * _number(transpose.findtext("octave-change"))
@@ -178,6 +188,7 @@ class Part:
             elif sign.tag == "bar-style" and sign.text != "regular" and not left:
                 self._after.section |= sign.text == "light-heavy"
                 self.marks[self._index + 1].bar_line = sign.text or ""
+                self._after.signs.add("double bar")
             elif sign.tag == "segno":
                 following.segno = True
             elif sign.tag == "coda":
@@ -206,6 +217,11 @@ class Part:
                     (self._after if self._time else measure).opens = True
             else:
                 measure.direct(sign.tag)
+        for mark in (mark for dynamics in direction.iter("dynamics") for mark in dynamics):
+            if mark.tag not in DYNAMICS:
+                measure.signs.add("accent")
+            elif measure.dynamic is None:
+                measure.dynamic = DYNAMICS[mark.tag]
         words = "".join(part.text or "" for part in direction.iter("words"))
         if words.strip() and not measure.direct(words):
             self.marks[self._index].words.append(" ".join(words[:LONGEST_DIRECTION].split()))

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate
 
 from ritornello.music.harte import NO_CHORD
 from ritornello.runtime import limits
 from ritornello.runtime.calls import checked
 from ritornello.runtime.errors import Place, RitornelloError
-from ritornello.segmentation.chart import Bar, Chart, Heading
+from ritornello.segmentation.chart import Bar, Chart, Heading, Notation
 from ritornello.segmentation.readers.notation.repeats import unfold
 from ritornello.segmentation.readers.notation.score import NEGLIGIBLE, Measure, Piece, Score, Symbol
 from ritornello.segmentation.readers.timeline import assemble, each_piece
@@ -59,6 +60,9 @@ def perform(score: Score, order: list[int], format: str) -> Chart:
         bars=tuple(bars),
         headings=tuple(headings),
         inferred=inferred,
+        notation=Notation(
+            score, tuple(order), tuple(accumulate((score.measures[at].length for at in order), initial=0.0))
+        ),
     )
     typed = {start: symbol.typed for start, symbol in rows}
     return replace(chart, chords=tuple(chord._replace(typed=typed[chord.start]) for chord in chart.chords))

@@ -47,6 +47,8 @@ class Note(NamedTuple):
     duration: float
     pitch: int
     """As it sounds, with middle C as 60."""
+    tied: bool = False
+    """It prolongs the note before, and is not struck."""
 
 
 @dataclass(slots=True)
@@ -56,6 +58,14 @@ class Measure(Signs):
     metre: Metre = field(default_factory=Metre)
     heading: str = ""
     symbols: list[Symbol] = field(default_factory=list)
+    words: list[str] = field(default_factory=list)
+    """Tempo marks and other directions."""
+    signs: set[str] = field(default_factory=set)
+    """Of `fermata`, `trill`, `accent`, `double bar` and `new key`."""
+    dynamic: int | None = None
+    """The first that is marked in it, from -3 for ppp to 3 for fff."""
+    players: set[str] = field(default_factory=set)
+    """The names of the parts that have notes in it."""
 
     @property
     def short(self) -> bool:

@@ -1,10 +1,9 @@
 """Charts that people type: ChordPro, chords over lyrics, bar charts and lists, alone or mixed."""
 
 import re
-from bisect import bisect
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 
 from ritornello.runtime import limits
 from ritornello.runtime.calls import checked
@@ -13,15 +12,18 @@ from ritornello.segmentation.chart import Chart
 from ritornello.segmentation.readers.sheets.arrangement import arrange
 from ritornello.segmentation.readers.sheets.chordpro import DIRECTIVE, ChordProReader
 from ritornello.segmentation.readers.sheets.habits import observe
+from ritornello.segmentation.readers.sheets.lyrics import sung_lines
 from ritornello.segmentation.readers.sheets.numbers import in_letters
 from ritornello.segmentation.readers.sheets.playing import play
 from ritornello.segmentation.readers.sheets.song import Song
 from ritornello.segmentation.readers.sheets.typed import TypedReader
-from ritornello.segmentation.readers.timeline import Row, assemble, each_piece, no_chords
+from ritornello.segmentation.readers.timeline import Row as Row
+from ritornello.segmentation.readers.timeline import assemble, each_piece, no_chords
 
 MARKUP = r"\[/?(?:ch|tab)\]|</?(?:[biu]|pre|span)(?: [^<>\n]{0,200})?>"
 NEW_SONG = r"(?i)\s*\{\s*(?:ns|new_song)\b"
 TITLE = r"(?i)\s*(?:\{\s*(?:t|title)[:\s]|title:)"
+FEWEST_SUNG_LINES = 3
 WORDS_FOR_A_CHORD = 100
 """Text with more words than this for each chord is prose."""
 
@@ -33,7 +35,13 @@ def read(text: str, format: str = "") -> list[Chart | RitornelloError]:
     chordpro = any(re.match(DIRECTIVE, line[:200]) for line in lines if "{" in line)
     starts = _song_starts(lines)
     spans = zip(starts, [*starts[1:], len(lines)], strict=True)
-    return each_piece([partial(_read_song, lines[start:stop], start + 1, chordpro, format) for start, stop in spans])
+    typed = [] if format else text.split("\n")
+
+    def song(start: int, stop: int) -> Chart:
+        chart = _read_song(lines[start:stop], start + 1, chordpro, format)
+        return replace(chart, sheet=(start + 1, "\n".join(typed[start:stop])))
+
+    return each_piece([partial(song, *span) for span in spans])
 
 
 def _song_starts(lines: list[str]) -> list[int]:
@@ -60,6 +68,7 @@ def _read_song(lines: Sequence[str], first: int, chordpro: bool, format: str) ->
     _refuse_prose(song)
     performance = play(arrange(song))
     sung = any(line.words and line.measures for stanza in song.stanzas for line in stanza.lines)
+    worded = sum(len(stanza.words) for _, stanza in performance.stanzas) >= FEWEST_SUNG_LINES and performance.rows
     layout = "bar-chart" if performance.bars else "chords-over-lyrics" if sung else "list"
     chart = assemble(
         performance.rows,
@@ -72,16 +81,9 @@ def _read_song(lines: Sequence[str], first: int, chordpro: bool, format: str) ->
         capo=song.capo,
         bars=performance.bars,
         headings=performance.headings,
-        lyrics=performance.lyrics,
-        paragraphs=_paragraphs(performance.rows, lines, first) if sung and not habits.double_spaced else (),
+        lines=tuple(sung_lines(performance, lines, first, double_spaced=habits.double_spaced)) if worded else (),
     )
     return song.shifts.applied(chart)
-
-
-def _paragraphs(rows: list[Row], lines: Sequence[str], first: int) -> tuple[float, ...]:
-    """From blank lines alone, and not from stanzas, so that a chart's headings make no difference."""
-    blanks = [number for number, line in enumerate(lines, first) if not line.strip()]
-    return tuple(after[0] for row, after in pairwise(rows) if bisect(blanks, row[3]) != bisect(blanks, after[3]))
 
 
 def _refuse_prose(song: Song) -> None:

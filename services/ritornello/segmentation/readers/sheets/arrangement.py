@@ -148,7 +148,7 @@ def _borrow(stanza: Stanza, source: Stanza) -> Stanza:
         ]
         lines.append(Line(number, measures, own[at * len(own) // len(source.lines)] if own else line.words))
     name = stanza.cue.name or (source.cue.name if _same_words(source, stanza) else "")
-    return replace(stanza, cue=stanza.cue._replace(name=name), lines=lines)
+    return replace(stanza, cue=stanza.cue._replace(name=name), lines=lines, typed=stanza.lines)
 
 
 def _without_patterns(sung: list[Stanza], patterns: set[int]) -> list[Stanza]:

@@ -1,7 +1,5 @@
 """Stanzas played through, repeats and all: in quarters if most chords stand in bars, and otherwise in positions."""
 
-import functools
-from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,7 +15,8 @@ class Performance(NamedTuple):
     rows: list[Row]
     bars: tuple[Bar, ...]
     headings: tuple[Heading, ...]
-    lyrics: tuple[int, ...]
+    stanzas: list[tuple[int, Stanza]]
+    """Each with the row at which it is begun."""
 
 
 def play(stanzas: list[Stanza]) -> Performance:
@@ -26,8 +25,7 @@ def play(stanzas: list[Stanza]) -> Performance:
     counted = {len(measure.slots) for measure in measures if len(measure.slots) > 1 and "" in measure.slots}
     usual = 3 if counted in ({3}, {6}) else 4
     rows: list[Row] = []
-    lyrics: list[int] = []
-    bars, headings, heard_in = [], [], _stanzas_heard_in(stanzas)
+    bars, headings, begun = [], [], []
     now = 0.0
     heard = None
     sung = {at for at, stanza in openings.items() if stanza.words}
@@ -35,6 +33,7 @@ def play(stanzas: list[Stanza]) -> Performance:
         measure = measures[at]
         if (stanza := openings.get(at)) and (stanza is not heard or at in sung or letter_of(stanza.cue.name)):
             heard = stanza
+            begun.append((len(rows), stanza))
             if stanza.cue.name or at in sung:
                 headings.append(Heading(now, stanza.cue.name))
         if timed:
@@ -44,29 +43,10 @@ def play(stanzas: list[Stanza]) -> Performance:
             slots = [typed for typed in measure.slots if typed]
         length = (measure.quarters or usual) if timed else len(slots)
         rows += spread(now, now + length, slots, measure.line)
-        lyrics += [heard_in[at]] * (len(rows) - len(lyrics))
         now += length
         limits.CHORDS.check(len(rows))
     named = any(name for _, name in headings)
-    return Performance(rows, tuple(bars), tuple(headings) if named else (), tuple(lyrics) if any(lyrics) else ())
-
-
-def _stanzas_heard_in(stanzas: list[Stanza]) -> list[int]:
-    """For each measure as laid out, the number of stanzas that have the words of its line."""
-
-    @functools.cache
-    def letters(words: str) -> str:
-        return "".join(filter(str.isalpha, words.lower()))
-
-    counts = Counter(line for stanza in stanzas for line in set(map(letters, stanza.words)) if line)
-    heard = []
-    for stanza in stanzas:
-        times = [counts[letters(line.words)] or bool(line.words) for line in stanza.lines]
-        around = [0, *times, 0] if len(times) > 1 else times * 3
-        # One line that returns among new ones is a response within a verse.
-        times = [min(own, max(before, after, 1)) for before, own, after in zip(around, times, around[2:], strict=False)]
-        heard += [own for own, line in zip(times, stanza.lines, strict=True) for _ in line.measures] * stanza.cue.times
-    return heard
+    return Performance(rows, tuple(bars), tuple(headings) if named else (), begun)
 
 
 def _lay_out(stanzas: list[Stanza]) -> tuple[list[Measure], dict[int, Stanza]]:

@@ -52,6 +52,8 @@ class Stanza:
     fenced: bool = False
     """ChordPro marks its start and its end."""
     lines: list[Line] = field(default_factory=list)
+    typed: list[Line] | None = None
+    """Its own lines, where `lines` has the chords of another stanza."""
 
     @property
     def measures(self) -> list[Measure]:

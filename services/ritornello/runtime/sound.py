@@ -1,0 +1,25 @@
+"""Which files are recordings. Every part of the product tells them by the same first bytes."""
+
+import re
+
+FORMATS = "MP3, M4A, WAV, FLAC, Ogg or Opus"
+CONTAINERS = {
+    "wav": rb"(?:RIFF|RF64)....WAVE",
+    "flac": rb"fLaC",
+    "ogg": rb"OggS",
+    "mov": rb"....ftyp",
+    "mp3": rb"ID3[\x02-\x04]|\xff[\xe2\xe3\xf2\xf3\xfa\xfb]",
+}
+"""By FFmpeg's name for each. No other is ever opened, since some can name further files and addresses."""
+SNIFFED = 4000
+NUMBER = rb"[-+.\deE]{1,30}"
+CHROMA = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:"[^"\n]*",|[^,\n]*,)?%s(?:, ?%s){24}\s*\n' % (NUMBER, NUMBER))
+
+
+def container_of(content: bytes) -> str:
+    return next((name for name, start in CONTAINERS.items() if re.match(start, content[:16], re.S)), "")
+
+
+def is_recording(content: bytes) -> bool:
+    """Sound, or the chroma that Sonic Annotator writes."""
+    return bool(container_of(content) or CHROMA.match(content[:SNIFFED]))

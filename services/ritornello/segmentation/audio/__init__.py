@@ -1,0 +1,1 @@
+"""Recordings: sound → chroma → chords and bars; and following a chart or a score through them."""

@@ -1,0 +1,1 @@
+"""Standards, blues, folk tunes and hymns: bars → all the usual ways to cut and letter them → the likeliest."""
