@@ -137,7 +137,7 @@ def midi(data):
 
 
 def sheet(content):
-    from ritornello.exports.headed_chart import with_headings
+    from ritornello.exports.charts import with_headings
     from ritornello.segmentation.readers import read_charts
 
     chart_file(content)
@@ -188,7 +188,7 @@ TARGETS = {
     "chords": Target(chords, "segmentation.harmony"),
     "tables": Target(chart_file, "segmentation.charts"),
     "json": Target(chart_file, "segmentation.charts"),
-    "sheets": Target(sheet, "segmentation.charts gateway.exports.headed_chart"),
+    "sheets": Target(sheet, "segmentation.charts gateway.exports.charts"),
     "prose": Target(prose, "alignment.documents alignment.language alignment.movements"),
     "collection": Target(collection, "alignment.collection"),
     "guide": Target(guide, "gateway.guide gateway.exports gateway.web"),

@@ -6,7 +6,7 @@ from fuzz_targets import check_segments
 from ritornello.alignment.movements.names import number_movements
 from ritornello.alignment.readers import read_source
 from ritornello.alignment.readers.sentences import split
-from ritornello.exports.headed_chart import with_headings
+from ritornello.exports.charts import with_headings
 from ritornello.runtime.errors import RitornelloError
 from ritornello.segmentation.readers import read_charts
 

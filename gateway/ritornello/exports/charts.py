@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby
 
+from ritornello.guide.sheet import LINES, with_heading
 from ritornello.music.chord_names import chord_name
 from ritornello.music.sections import shown
 from ritornello.runtime.errors import RitornelloError
@@ -17,7 +18,9 @@ BARS_A_LINE, CHORDS_A_LINE = 4, 8
 
 
 def to_chart(result: Segmentation) -> bytes:
-    text = _headed(result.sheet, _headings(result), result.sheet_line) if result.sheet else "\n".join(_in_bars(result))
+    text = (
+        _headed(_renamed(result), _headings(result), result.sheet_line) if result.sheet else "\n".join(_in_bars(result))
+    )
     return (f"# {notice(result)}\n" * bool(notice(result)) + text.rstrip("\n") + "\n").encode()
 
 
@@ -34,9 +37,18 @@ def with_headings(original: bytes, *results: Segmentation) -> bytes:
     return (text.removesuffix(body) + _headed(body, headings, 1)).encode(encoding, "surrogatepass")
 
 
+def _renamed(result: Segmentation) -> str:
+    """The sheet, with the names that a guide's editor gave in place of its author's."""
+    sheet = result.sheet
+    for section in result.sections:
+        if section.name and section.heading:
+            sheet = with_heading(sheet, section.line - result.sheet_line, section.heading, section.name)
+    return sheet
+
+
 def _headed(text: str, headings: dict[int, str], first: int) -> str:
     newline = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
-    lines = enumerate(re.findall(r"[^\r\n]*(?:\r\n?|\n|$)", text), first)
+    lines = enumerate(LINES.findall(text), first)
     return "".join(headings[number] + newline + line if number in headings else line for number, line in lines)
 
 

@@ -25,7 +25,7 @@ def connect(server: str | None, api_key: str | None, model: object, *, at_termin
 
 def gateway(settings: Settings, *, at_terminal: bool = False) -> Gateway:
     """At a terminal, what the alignment service works out is also kept on disk for the next command."""
-    return Gateway(lambda: segmentation(settings), lambda: alignment(settings, on_disk=at_terminal))
+    return Gateway(lambda: segmentation(settings), lambda: alignment(settings, on_disk=at_terminal), settings.models)
 
 
 def segmentation(settings: Settings) -> SegmentationClient:

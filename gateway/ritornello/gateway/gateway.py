@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ritornello.gateway.clients import AlignmentClient, SegmentationClient
+from ritornello.runtime.batches import attempt
+from ritornello.v1.common_pb2 import Progress
 
 if TYPE_CHECKING:
     from ritornello.v1 import alignment_pb2, collection_pb2, common_pb2, guide_pb2, segmentation_pb2
@@ -16,8 +19,12 @@ class Gateway:
     """Each service is opened when it is first needed."""
 
     def __init__(
-        self, segmentation: Callable[[], SegmentationClient], alignment: Callable[[], AlignmentClient]
+        self,
+        segmentation: Callable[[], SegmentationClient],
+        alignment: Callable[[], AlignmentClient],
+        models: Path | None = None,
     ) -> None:
+        self.models = models
         self.segmentation = functools.cache(segmentation)
         self.alignment = functools.cache(alignment)
 
@@ -49,9 +56,14 @@ class Gateway:
         return self.alignment().list_methods(request)
 
     def make_guide(self, request: guide_pb2.GuideRequest) -> guide_pb2.Guide:
-        from ritornello.guide import make_guide
+        from ritornello.guide.making import make_guide
 
-        return make_guide(request, self)
+        return make_guide(request, self, self.models)
+
+    def get_progress(self, request: common_pb2.ProgressRequest) -> common_pb2.Progress:
+        """From whichever service is at work. One that is down has nothing to say."""
+        answers = (attempt(service().get_progress, request) for service in (self.segmentation, self.alignment))
+        return next((each for each in answers if isinstance(each, Progress) and each.work), Progress())
 
     def probe(self) -> None:
         self.segmentation().probe()

@@ -74,7 +74,7 @@ class HttpServer:
             Route("/readyz", _readiness),
             *([] if settings.metrics_port else [Route("/metrics", _metrics)]),
             *reference.routes(keyed=bool(settings.api_keys)),
-            *web.routes(),
+            *web.routes(self._gateway),
         ]
 
     def _call_route(self, name: str) -> Route:

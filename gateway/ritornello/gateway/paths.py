@@ -16,6 +16,7 @@ PATHS = {
     "embed_text": "/v1/embed/text",
     "list_expressions": "/v1/expressions",
     "list_methods": "/v1/methods",
+    "get_progress": "/v1/progress",
 }
 PROTOBUF = "application/x-protobuf"
 PROBLEM = "application/problem+json"

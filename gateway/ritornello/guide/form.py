@@ -1,78 +1,153 @@
-"""Lays the rows out on the music, and finds the form as the prose tells it."""
+"""Weighs the form that the music shows against the one that the authors tell, and leaves one."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+from statistics import median_low
 
-from ritornello.guide.disagreements import SONATA, disagreements
-from ritornello.guide.pins import Landmarks
-from ritornello.guide.placing import place
-from ritornello.guide.prose import sentences_of, stated
+from ritornello.guide.names import source_names
+from ritornello.guide.prose import KIN, bars_of, form_of
+from ritornello.guide.records import Movement, Ref, Row, Section
 from ritornello.guide.ruler import Ruler
-from ritornello.v1.alignment_pb2 import Sentence
-from ritornello.v1.guide_pb2 import Movement, Placing
-from ritornello.v1.segmentation_pb2 import Section
+from ritornello.music.sections import CLASSICAL_NAMES, classical_form, form_name, pattern_of
+
+STARTS = (
+    r"(?i)\b(?:{name})\b(?: section| proper)?\W{{1,4}}(?:(?:which|then|now|finally|itself) )?"
+    r"(?:(?:begins|starts|opens|arrives|follows|comes|runs|is reached)\b[^.;]{{0,25}}?)?(?:(?:at|in|from) )?"
+    r"(?:bars?|measures?|mm?|bb?)\b\.? ?{bar}\b"
+    r"|\b(?:bars?|measures?|mm?|bb?)\b\.? ?{bar}\b[-–\d]*\W{{1,4}}"
+    r"(?:the )?(?:{name})\b(?: section)?(?! ends| closes|['’]s)"
+)
+"""As in "The development begins at bar 29", "Coda (bars 70–73)" and "b. 42: recapitulation"."""
+WORTH_SAYING = 4
+"""The bars by which the authors and the music may differ without a word about it."""
+SPARE_BARS = 0.1
+"""Editions count endings and written-out repeats differently, so a bar may lie this share beyond the score's last."""
+ORDINALS = {"2": "a second", "3": "a third", "4": "a fourth", "5": "a fifth"}
 
 
-def lay_out(movement: Movement) -> None:
-    """Work out the placings, the told form and the disagreements from the alignment and the segmentation."""
-    for derived in ("placings", "told_form", "disagreements"):
-        movement.ClearField(derived)
-    rows = [sentences_of(movement.alignment, row) for row in movement.alignment.rows]
-    song = movement.style == "song"
-    parts = ["" if song else row.part for row in movement.alignment.rows]
-    if not movement.segmentation.chords:
-        parts = _sections_named(rows) if song else parts
-        movement.placings.extend(Placing(start=row, end=row + 1, part=part) for row, part in enumerate(parts))
-        movement.told_form.extend(_told_form(movement, len(rows)))
+def beyond_the_end(movement: Movement) -> set[Ref]:
+    """The sentences that name only bars which the score lacks."""
+    ruler = Ruler(movement)
+    if not ruler.has_written_bars:
+        return set()
+    last = max(bar.number for bar in ruler.bars)
+    named = {ref: min(bars)[0] for ref in movement.row_of() if (bars := bars_of(movement[ref]))}
+    beyond = {ref: bar for ref, bar in named.items() if bar > last * (1 + SPARE_BARS) + 1}
+    if beyond:
+        first = min(beyond)
+        movement.disagreements.append(
+            f"{source_names(movement.sources)[first[0]]} names bar {beyond[first]}, but the music ends at bar {last}. "
+            "Check that both are of the same movement. What is said of later bars is among the remarks."
+        )
+    return set(beyond)
+
+
+def heed_stated_starts(movement: Movement) -> None:
+    """An author who gives the bar at which a part begins is believed before the chords, but not before a heading."""
+    if movement.style != "classical" or not Ruler(movement).has_written_bars:
         return
-    ruler = Ruler(movement.segmentation)
-    landmarks = Landmarks(ruler)
-    movement.placings.extend(place([landmarks.pins(*row) for row in zip(rows, parts, strict=True)], ruler))
-    insisted = _unheard_sections(movement, rows) if song else _named_parts(movement, rows, landmarks)
-    for placing, part in zip(movement.placings, insisted, strict=True):
-        placing.part = part or ruler.piece.sections[placing.section].label
-    movement.told_form.extend(_told_form(movement, ruler.end))
-    movement.disagreements.extend(disagreements(movement, rows, landmarks))
+    for label, bar in _stated_starts(movement).items():
+        ruler, sections = Ruler(movement), movement.sections
+        start = next((start for start, _ in ruler.passes(bar, bar)), None)
+        own = [at for at, section in enumerate(sections) if section.label == label and not ruler.is_repeat(at)]
+        if start is None or len(own) > 1:
+            continue
+        if not own and label == "coda" and sections[-1].start < (start := ruler.passes(bar, bar)[-1][0]):
+            sections[-1:] = [sections[-1]._replace(end=start), Section(start, ruler.end, label, confidence=1)]
+        elif own and (at := own[0]) and sections[at - 1].start < start < sections[at].end and not sections[at].heading:
+            heard = sections[at].start
+            if ruler.first_passes[start] != start or ruler.is_repeat(at - 1):
+                continue
+            if len(ruler.steps_in(*sorted([heard, start]))) > WORTH_SAYING:
+                movement.disagreements.append(
+                    f"The descriptions start the {label} at bar {bar}, and so does this guide; "
+                    f"the music alone suggests {ruler.point(heard)}."
+                )
+            sections[at - 1 : at + 1] = sections[at - 1]._replace(end=start), sections[at]._replace(start=start)
+    _fit_themes(movement)
 
 
-def _sections_named(rows: list[list[Sentence]]) -> list[str]:
-    """Each row of a song stands under the section that was named last."""
-    parts = [""]
-    for sentences in rows:
-        names = stated("section", sentences)
-        parts.append(names[0].partition(" ")[0] if names else parts[-1])
+def weigh_against_the_prose(movement: Movement) -> None:
+    """Once the rows are placed: if the authors name a form and its parts, and the music shows another, theirs holds."""
+    if movement.style != "classical":
+        movement.disagreements += list(dict.fromkeys(_unheard_sections(movement)))[:1]
+        return
+    ruler, labels = Ruler(movement), {section.label for section in movement.sections}
+    told = as_told(movement, ruler.start, ruler.end)
+    form = classical_form([section.label for section in told])
+    named = {part for ref in movement.row_of() for part in movement[ref].states("part")}
+    lacking = (named & {section.label for section in told}) - labels - {"introduction", "coda"}
+    is_said = form == form_of(movement[ref].text for ref in movement.refs())
+    if movement.piece and form and form != movement.piece.form and is_said and lacking and not _is_headed(movement):
+        heard = form_name(movement.piece.form or "none").lower()
+        movement.disagreements.append(
+            f"The descriptions tell of {form_name(form).lower()}, and so does this guide; "
+            f"the music alone suggests {heard}."
+        )
+        movement.sections, movement.piece.form = told, form
+        _fit_themes(movement)
+        for row in movement.rows:
+            row.place = row.place._replace(end=min(row.place.end, Ruler(movement).section_of(row.place.start).end))
+
+
+def as_told(movement: Movement, start: float, end: float) -> list[Section]:
+    """A section for each run of rows that tell of the same part."""
+    names = _song_parts(movement) if movement.style == "song" else list(map(_classical_part, movement.rows))
+    firsts = {row.place.start: name for row, name in zip(reversed(movement.rows), reversed(names), strict=True)}
+    runs = [(next(run)[0], name) for name, run in groupby(sorted(firsts.items()), lambda first: first[1])]
+    edges = pairwise([start, *(at for at, _ in runs[1:]), end])
+    return [Section(*span, label, name=name) for span, (_, (label, name)) in zip(edges, runs, strict=False)]
+
+
+def _classical_part(row: Row) -> tuple[str, str]:
+    """A rondo's refrains and episodes, a set's variations and a trio go by those names."""
+    by_name = row.form in ("rondo", "variations") or row.finer_part == "trio"
+    return row.part, row.finer_part.capitalize() if by_name else ""
+
+
+def _song_parts(movement: Movement) -> list[tuple[str, str]]:
+    """Each row stands under the section that was named last."""
+    parts = [("", "")]
+    for row in movement.rows:
+        names = [name for ref in row.sentences for name in movement[ref].states("section")]
+        parts.append((names[0].partition(" ")[0], "") if names else parts[-1])
     return parts[1:]
 
 
-def _unheard_sections(movement: Movement, rows: list[list[Sentence]]) -> Iterator[str]:
-    """The section that a row names, where the chords have none to put it on."""
-    for placing, sentences in zip(movement.placings, rows, strict=True):
-        names = stated("section", sentences)
-        yield names[0].partition(" ")[0] if names and placing.basis == "order" else ""
+def _stated_starts(movement: Movement) -> dict[str, int]:
+    stated = defaultdict(list)
+    for sentence in map(movement.__getitem__, movement.refs()):
+        for label in set(sentence.states("part")) & CLASSICAL_NAMES.keys():
+            name = pattern_of(CLASSICAL_NAMES[label])
+            bars = (bar for bar, _ in bars_of(sentence)[:2])
+            stated[label] += [bar for bar in bars if re.search(STARTS.format(name=name, bar=bar), sentence.text)][:1]
+    return {label: median_low(bars) for label, bars in stated.items() if bars}
 
 
-def _named_parts(movement: Movement, rows: list[list[Sentence]], landmarks: Landmarks) -> Iterator[str]:
-    """A row's part is a guess, and stands against the chords only as far as an author's own words bear it out."""
-    placed = [
-        (row.part, placing.start) for row, placing in zip(movement.alignment.rows, movement.placings, strict=True)
-    ]
-    named = defaultdict(list)
-    for (part, start), sentences in zip(placed, rows, strict=True):
-        if part in stated("part", sentences):
-            named[part].append(start)
-    heard = {section.label for section in movement.segmentation.sections}
-    if len(heard) == 1 or (SONATA & named.keys() and not SONATA & heard):
-        return (part for part, _ in placed)  # The chords have no form, or one of another kind.
-    reaches = {}
-    for part, starts in named.items():
-        spans = landmarks.sections(part) or [(landmarks.ruler.start, landmarks.ruler.end)]
-        reaches[part] = min(*starts, spans[0][0]), max(*map(landmarks.ruler.step_after, starts), spans[-1][1])
-    return (part if part in reaches and reaches[part][0] <= start < reaches[part][1] else "" for part, start in placed)
+def _unheard_sections(movement: Movement) -> Iterator[str]:
+    labels = [section.label for section in movement.sections]
+    for name in (name for ref in sorted(movement.row_of()) for name in movement[ref].states("section")):
+        label, _, which = name.partition(" ")
+        count = labels.count(label) or labels.count(KIN.get(label, ""))
+        if not count:
+            yield f"The descriptions speak of {'an' if label[0] in 'aeiou' else 'a'} {label}, but the chords show none."
+        elif which in ORDINALS and int(which) > count:
+            yield f"The descriptions speak of {ORDINALS[which]} {label}, but the chords show only {count}."
 
 
-def _told_form(movement: Movement, end: float) -> list[Section]:
-    ordered = sorted(movement.placings, key=lambda placing: placing.start)
-    firsts = [next(run) for _, run in groupby(ordered, lambda placing: placing.part)]
-    spans = pairwise([*firsts, Placing(start=end)])
-    return [Section(start=one.start, end=two.start, label=one.part) for one, two in spans if two.start > one.start]
+def _is_headed(movement: Movement) -> bool:
+    return all(section.heading for section in movement.sections)
+
+
+def _fit_themes(movement: Movement) -> None:
+    """To the expositions and recapitulations as they now are."""
+    if piece := movement.piece:
+        homes = [section for section in movement.sections if section.label in ("exposition", "recapitulation")]
+        cut = (
+            theme._replace(start=max(theme.start, home.start), end=min(theme.end, home.end))
+            for theme in piece.themes
+            for home in homes
+        )
+        piece.themes = [theme for theme in cut if theme.start < theme.end]

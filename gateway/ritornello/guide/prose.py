@@ -1,37 +1,66 @@
-"""What the guide reads from aligned sentences."""
+"""What the authors say in so many words: the style, the form, and the places that they name."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
-from ritornello.v1.alignment_pb2 import Alignment, Row, Sentence, SentenceRef
+from ritornello.guide.records import Sentence
 
-Ref = tuple[int, int]
-"""A source and a sentence in it."""
-
-SONG_WORDS = re.compile(
-    r"\b(?:verse|chorus|choruse|prechorus|intro|outro|riff|hook|groove|vocal|lyric|guitar|synth|band|album|track"
-    r"|fade|backing|drummer|song)s?\b"
+STYLE_WORDS = {
+    "song": r"verse|chorus|choruse|prechorus|intro|outro|riff|hook|groove|vocal|lyric|guitar|synth|band|album|track"
+    r"|fade|backing|drummer|song",
+    "classical": r"exposition|development|recapitulation|movement|sonata|symphony|concerto|quartet|overture|subject"
+    r"|theme|allegro|andante|adagio|scherzo|minuet|finale|orchestra|violin|woodwind|oboe|tonic|dominant|cadence|fugue",
+}
+FORM_WORDS = {
+    "sonata": r"sonata[- ](?:form|allegro)|exposition|recapitulation|recap|development(?= section| begins| opens)",
+    "rondo": r"rondo|rondeau|(?:first|second|third) episode",
+    "variations": r"and (?:\w+ )?variation|set of variation|variation (?:\d+|[ivx]+)|(?:first|second|third) variation",
+    "ternary": r"ternary|trio|da capo|middle section|a-?b-?a",
+    "binary": r"binary",
+    "none": r"fugue|through-composed",
+}
+CLEARLY = 3
+"""So many times the words of the other style, and so many at least, outweigh the music."""
+ELSEWHERE = re.compile(
+    r"(?i)\b(?:as|than|like|unlike|from|since|after|before|until|till|to|into|of|with|cf|see|heard|earlier)\b"
+    r"[^.;,]{0,20}?(?:\b(?:bars?|measures?|mm?|bb?)\b\.? ?\d|\d:\d\d|\b(?:verse|chorus|bridge|intro|outro|solo)\b)"
 )
-CLASSICAL_WORDS = re.compile(
-    r"\b(?:exposition|development|recapitulation|movement|sonata|symphony|concerto|quartet|overture|subject|theme"
-    r"|allegro|andante|adagio|scherzo|minuet|finale|orchestra|violin|woodwind|oboe|tonic|dominant|cadence|fugue)s?\b"
-)
+KIN = {
+    "exposition": "opening", "development": "middle", "recapitulation": "return",
+    "opening": "exposition", "middle": "development", "return": "recapitulation",
+    "chorus": "refrain", "refrain": "chorus", "instrumental": "interlude", "interlude": "instrumental",
+    "intro": "introduction", "introduction": "intro", "outro": "coda", "coda": "outro",
+}  # fmt: skip
+"""What the music's form may call a part, if it does not call it by its name."""
 
 
-def ref(reference: SentenceRef) -> Ref:
-    return reference.source, reference.sentence
+def style_of(texts: Iterable[str]) -> tuple[str, bool]:
+    """The style whose vocabulary the authors use more, and whether they do so clearly."""
+    (style, most), (_, fewest) = _counts(STYLE_WORDS, texts).most_common()
+    return style, most >= CLEARLY * max(fewest, 1)
 
 
-def sentences_of(alignment: Alignment, row: Row) -> list[Sentence]:
-    return [alignment.sources[each.source].sentences[each.sentence] for each in row.sentences]
+def form_of(texts: Iterable[str]) -> str:
+    """The classical form that the authors speak of most, or nothing."""
+    (form, most), (_, next_most), *_ = _counts(FORM_WORDS, texts).most_common()
+    return form if most > next_most else ""
 
 
-def stated(kind: str, sentences: Iterable[Sentence]) -> list[str]:
-    """The values of one kind of fact, each once, in the order stated."""
-    return list(dict.fromkeys(fact.value for each in sentences for fact in each.facts if fact.kind == kind))
+def bars_of(sentence: Sentence) -> list[tuple[int, int]]:
+    found = (re.fullmatch(r"([0-9]{1,6})(?:-([0-9]{1,6}))?", value) for value in sentence.states("bars"))
+    return [(int(match[1]), max(int(match[1]), int(match[2] or 0))) for match in found if match]
 
 
-def style_of(texts: Iterable[str]) -> str:
-    """The style whose vocabulary the authors use more."""
+def times_of(sentence: Sentence) -> list[int]:
+    return [int(match[0]) for value in sentence.states("time") if (match := re.match(r"[0-9]{1,6}", value))]
+
+
+def refers_elsewhere(sentence: Sentence) -> bool:
+    """Whether a place that it names may be one that it looks back or ahead to, as in "the tune from bar 3"."""
+    return bool(ELSEWHERE.search(sentence.text))
+
+
+def _counts(words: dict[str, str], texts: Iterable[str]) -> Counter[str]:
     text = " ".join(texts).lower()
-    return "classical" if len(CLASSICAL_WORDS.findall(text)) > len(SONG_WORDS.findall(text)) else "song"
+    return Counter({name: len(re.findall(rf"\b(?:{pattern})s?\b", text)) for name, pattern in words.items()})

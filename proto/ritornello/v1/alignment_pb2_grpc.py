@@ -72,6 +72,11 @@ class AlignmentServiceStub:
                 request_serializer=ritornello_dot_v1_dot_alignment__pb2.ListMethodsRequest.SerializeToString,
                 response_deserializer=ritornello_dot_v1_dot_alignment__pb2.Methods.FromString,
                 _registered_method=True)
+        self.GetProgress = channel.unary_unary(
+                '/ritornello.v1.AlignmentService/GetProgress',
+                request_serializer=ritornello_dot_v1_dot_common__pb2.ProgressRequest.SerializeToString,
+                response_deserializer=ritornello_dot_v1_dot_common__pb2.Progress.FromString,
+                _registered_method=True)
 
 
 class AlignmentServiceServicer:
@@ -127,6 +132,13 @@ class AlignmentServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetProgress(self, request, context):
+        """Says how far a long call has got.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AlignmentServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -164,6 +176,11 @@ def add_AlignmentServiceServicer_to_server(servicer, server):
                     servicer.ListMethods,
                     request_deserializer=ritornello_dot_v1_dot_alignment__pb2.ListMethodsRequest.FromString,
                     response_serializer=ritornello_dot_v1_dot_alignment__pb2.Methods.SerializeToString,
+            ),
+            'GetProgress': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetProgress,
+                    request_deserializer=ritornello_dot_v1_dot_common__pb2.ProgressRequest.FromString,
+                    response_serializer=ritornello_dot_v1_dot_common__pb2.Progress.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -356,6 +373,33 @@ class AlignmentService:
             '/ritornello.v1.AlignmentService/ListMethods',
             ritornello_dot_v1_dot_alignment__pb2.ListMethodsRequest.SerializeToString,
             ritornello_dot_v1_dot_alignment__pb2.Methods.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetProgress(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/ritornello.v1.AlignmentService/GetProgress',
+            ritornello_dot_v1_dot_common__pb2.ProgressRequest.SerializeToString,
+            ritornello_dot_v1_dot_common__pb2.Progress.FromString,
             options,
             channel_credentials,
             insecure,

@@ -49,6 +49,8 @@ class AlignmentServiceStub:
     """Lists the passage expressions."""
     ListMethods: _grpc.UnaryUnaryMultiCallable[_alignment_pb2.ListMethodsRequest, _alignment_pb2.Methods]
     """Lists the methods of alignment that can be used here."""
+    GetProgress: _grpc.UnaryUnaryMultiCallable[_common_pb2.ProgressRequest, _common_pb2.Progress]
+    """Says how far a long call has got."""
 
 @_typing.type_check_only
 class AlignmentServiceAsyncStub(AlignmentServiceStub):
@@ -69,6 +71,8 @@ class AlignmentServiceAsyncStub(AlignmentServiceStub):
     """Lists the passage expressions."""
     ListMethods: _aio.UnaryUnaryMultiCallable[_alignment_pb2.ListMethodsRequest, _alignment_pb2.Methods]  # type: ignore[assignment]
     """Lists the methods of alignment that can be used here."""
+    GetProgress: _aio.UnaryUnaryMultiCallable[_common_pb2.ProgressRequest, _common_pb2.Progress]  # type: ignore[assignment]
+    """Says how far a long call has got."""
 
 class AlignmentServiceServicer(metaclass=_abc_1.ABCMeta):
     """Finds descriptions of a piece and links their sentences."""
@@ -128,5 +132,13 @@ class AlignmentServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_alignment_pb2.Methods, _abc.Awaitable[_alignment_pb2.Methods]]:
         """Lists the methods of alignment that can be used here."""
+
+    @_abc_1.abstractmethod
+    def GetProgress(
+        self,
+        request: _common_pb2.ProgressRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_common_pb2.Progress, _abc.Awaitable[_common_pb2.Progress]]:
+        """Says how far a long call has got."""
 
 def add_AlignmentServiceServicer_to_server(servicer: AlignmentServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from ritornello.v1 import common_pb2 as ritornello_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1eritornello/v1/collection.proto\x12\rritornello.v1\x1a\x1aritornello/v1/common.proto\"c\n\x0e\x43ollectRequest\x12\x0c\n\x04work\x18\x01 \x01(\t\x12$\n\x07sources\x18\x02 \x03(\x0b\x32\x13.ritornello.v1.File\x12\x0e\n\x06method\x18\x03 \x01(\t\x12\r\n\x05limit\x18\x04 \x01(\x05\"o\n\nCollection\x12(\n\x08passages\x18\x01 \x03(\x0b\x32\x16.ritornello.v1.Passage\x12&\n\x06\x65rrors\x18\x02 \x03(\x0b\x32\x16.ritornello.v1.Problem\x12\x0f\n\x07partial\x18\x03 \x01(\x08\"\xa1\x01\n\x07Passage\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x12\n\nfirst_line\x18\x03 \x01(\x05\x12\x11\n\tlast_line\x18\x04 \x01(\x05\x12\x0c\n\x04page\x18\x05 \x01(\x05\x12\x10\n\x08movement\x18\x06 \x01(\x05\x12\x0f\n\x07heading\x18\x07 \x01(\t\x12\r\n\x05score\x18\x08 \x01(\x01\x12\x11\n\tparagraph\x18\t \x01(\x05\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1eritornello/v1/collection.proto\x12\rritornello.v1\x1a\x1aritornello/v1/common.proto\"c\n\x0e\x43ollectRequest\x12\x0c\n\x04work\x18\x01 \x01(\t\x12$\n\x07sources\x18\x02 \x03(\x0b\x32\x13.ritornello.v1.File\x12\x0e\n\x06method\x18\x03 \x01(\t\x12\r\n\x05limit\x18\x04 \x01(\x05\"o\n\nCollection\x12(\n\x08passages\x18\x01 \x03(\x0b\x32\x16.ritornello.v1.Passage\x12&\n\x06\x65rrors\x18\x02 \x03(\x0b\x32\x16.ritornello.v1.Problem\x12\x0f\n\x07partial\x18\x03 \x01(\x08\"\xc0\x01\n\x07Passage\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x12\n\nfirst_line\x18\x03 \x01(\x05\x12\x11\n\tlast_line\x18\x04 \x01(\x05\x12\x0c\n\x04page\x18\x05 \x01(\x05\x12\x10\n\x08movement\x18\x06 \x01(\x05\x12\x0f\n\x07heading\x18\x07 \x01(\t\x12\r\n\x05score\x18\x08 \x01(\x01\x12\x11\n\tparagraph\x18\t \x01(\x05\x12\r\n\x05title\x18\n \x01(\t\x12\x0e\n\x06\x61uthor\x18\x0b \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,5 +37,5 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_COLLECTION']._serialized_start=178
   _globals['_COLLECTION']._serialized_end=289
   _globals['_PASSAGE']._serialized_start=292
-  _globals['_PASSAGE']._serialized_end=453
+  _globals['_PASSAGE']._serialized_end=484
 # @@protoc_insertion_point(module_scope)

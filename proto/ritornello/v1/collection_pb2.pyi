@@ -100,6 +100,8 @@ class Passage(_message.Message):
     HEADING_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
     PARAGRAPH_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    AUTHOR_FIELD_NUMBER: _builtins.int
     source: _builtins.str
     """The name of the source."""
     text: _builtins.str
@@ -116,6 +118,9 @@ class Passage(_message.Message):
     """From 0 to 1."""
     paragraph: _builtins.int
     """The paragraph in which it starts, from 1, headings included. Every format has this place."""
+    title: _builtins.str
+    """Those of the source, as in Source."""
+    author: _builtins.str
     def __init__(
         self,
         *,
@@ -128,10 +133,12 @@ class Passage(_message.Message):
         heading: _builtins.str = ...,
         score: _builtins.float = ...,
         paragraph: _builtins.int = ...,
+        title: _builtins.str = ...,
+        author: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["first_line", b"first_line", "heading", b"heading", "last_line", b"last_line", "movement", b"movement", "page", b"page", "paragraph", b"paragraph", "score", b"score", "source", b"source", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "first_line", b"first_line", "heading", b"heading", "last_line", b"last_line", "movement", b"movement", "page", b"page", "paragraph", b"paragraph", "score", b"score", "source", b"source", "text", b"text", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -99,6 +99,11 @@ class GatewayServiceStub:
                 request_serializer=ritornello_dot_v1_dot_guide__pb2.GuideRequest.SerializeToString,
                 response_deserializer=ritornello_dot_v1_dot_guide__pb2.Guide.FromString,
                 _registered_method=True)
+        self.GetProgress = channel.unary_unary(
+                '/ritornello.v1.GatewayService/GetProgress',
+                request_serializer=ritornello_dot_v1_dot_common__pb2.ProgressRequest.SerializeToString,
+                response_deserializer=ritornello_dot_v1_dot_common__pb2.Progress.FromString,
+                _registered_method=True)
 
 
 class GatewayServiceServicer:
@@ -189,6 +194,13 @@ class GatewayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetProgress(self, request, context):
+        """Says how far a long call has got.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_GatewayServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -251,6 +263,11 @@ def add_GatewayServiceServicer_to_server(servicer, server):
                     servicer.MakeGuide,
                     request_deserializer=ritornello_dot_v1_dot_guide__pb2.GuideRequest.FromString,
                     response_serializer=ritornello_dot_v1_dot_guide__pb2.Guide.SerializeToString,
+            ),
+            'GetProgress': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetProgress,
+                    request_deserializer=ritornello_dot_v1_dot_common__pb2.ProgressRequest.FromString,
+                    response_serializer=ritornello_dot_v1_dot_common__pb2.Progress.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -578,6 +595,33 @@ class GatewayService:
             '/ritornello.v1.GatewayService/MakeGuide',
             ritornello_dot_v1_dot_guide__pb2.GuideRequest.SerializeToString,
             ritornello_dot_v1_dot_guide__pb2.Guide.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetProgress(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/ritornello.v1.GatewayService/GetProgress',
+            ritornello_dot_v1_dot_common__pb2.ProgressRequest.SerializeToString,
+            ritornello_dot_v1_dot_common__pb2.Progress.FromString,
             options,
             channel_credentials,
             insecure,

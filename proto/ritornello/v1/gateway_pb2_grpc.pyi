@@ -61,6 +61,8 @@ class GatewayServiceStub:
     """Lists the methods of alignment that can be used here."""
     MakeGuide: _grpc.UnaryUnaryMultiCallable[_guide_pb2.GuideRequest, _guide_pb2.Guide]
     """Makes a listening guide."""
+    GetProgress: _grpc.UnaryUnaryMultiCallable[_common_pb2.ProgressRequest, _common_pb2.Progress]
+    """Says how far a long call has got."""
 
 @_typing.type_check_only
 class GatewayServiceAsyncStub(GatewayServiceStub):
@@ -91,6 +93,8 @@ class GatewayServiceAsyncStub(GatewayServiceStub):
     """Lists the methods of alignment that can be used here."""
     MakeGuide: _aio.UnaryUnaryMultiCallable[_guide_pb2.GuideRequest, _guide_pb2.Guide]  # type: ignore[assignment]
     """Makes a listening guide."""
+    GetProgress: _aio.UnaryUnaryMultiCallable[_common_pb2.ProgressRequest, _common_pb2.Progress]  # type: ignore[assignment]
+    """Says how far a long call has got."""
 
 class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
     """The public face of both services, and the guide that joins them."""
@@ -190,5 +194,13 @@ class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_guide_pb2.Guide, _abc.Awaitable[_guide_pb2.Guide]]:
         """Makes a listening guide."""
+
+    @_abc_1.abstractmethod
+    def GetProgress(
+        self,
+        request: _common_pb2.ProgressRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_common_pb2.Progress, _abc.Awaitable[_common_pb2.Progress]]:
+        """Says how far a long call has got."""
 
 def add_GatewayServiceServicer_to_server(servicer: GatewayServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

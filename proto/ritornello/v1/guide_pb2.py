@@ -28,7 +28,7 @@ from ritornello.v1 import common_pb2 as ritornello_dot_v1_dot_common__pb2
 from ritornello.v1 import segmentation_pb2 as ritornello_dot_v1_dot_segmentation__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19ritornello/v1/guide.proto\x12\rritornello.v1\x1a\x1dritornello/v1/alignment.proto\x1a\x1eritornello/v1/collection.proto\x1a\x1aritornello/v1/common.proto\x1a ritornello/v1/segmentation.proto\"\xb5\x01\n\x0cGuideRequest\x12$\n\x07sources\x18\x01 \x03(\x0b\x32\x13.ritornello.v1.File\x12#\n\x06\x63hords\x18\x02 \x01(\x0b\x32\x13.ritornello.v1.File\x12\r\n\x05style\x18\x03 \x01(\t\x12\x0c\n\x04work\x18\x04 \x01(\t\x12\r\n\x05title\x18\x05 \x01(\t\x12\x10\n\x08movement\x18\x06 \x01(\x05\x12\x0c\n\x04unit\x18\x07 \x01(\t\x12\x0e\n\x06method\x18\x08 \x01(\t\"\x95\x01\n\x05Guide\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\r\n\x05title\x18\x02 \x01(\t\x12*\n\tmovements\x18\x03 \x03(\x0b\x32\x17.ritornello.v1.Movement\x12(\n\x08warnings\x18\x04 \x03(\x0b\x32\x16.ritornello.v1.Problem\x12\x0f\n\x07partial\x18\x05 \x01(\x08\"\xdb\x02\n\x08Movement\x12\r\n\x05title\x18\x01 \x01(\t\x12+\n\talignment\x18\x02 \x01(\x0b\x32\x18.ritornello.v1.Alignment\x12\x31\n\x0csegmentation\x18\x03 \x01(\x0b\x32\x1b.ritornello.v1.Segmentation\x12\x0e\n\x06number\x18\x04 \x01(\x05\x12\r\n\x05style\x18\x05 \x01(\t\x12(\n\x08placings\x18\x06 \x03(\x0b\x32\x16.ritornello.v1.Placing\x12)\n\ttold_form\x18\x07 \x03(\x0b\x32\x16.ritornello.v1.Section\x12\x15\n\rdisagreements\x18\x08 \x03(\t\x12(\n\x08passages\x18\t \x03(\x0b\x32\x16.ritornello.v1.Passage\x12+\n\trecording\x18\n \x01(\x0b\x32\x18.ritornello.v1.Recording\"\xc1\x01\n\x07Placing\x12\r\n\x05start\x18\x01 \x01(\x01\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x01\x12\x0c\n\x04part\x18\x03 \x01(\t\x12\x14\n\x07section\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x16\n\tfirst_bar\x18\x05 \x01(\x05H\x01\x88\x01\x01\x12\x15\n\x08last_bar\x18\x06 \x01(\x05H\x02\x88\x01\x01\x12\r\n\x05\x62\x61sis\x18\x07 \x01(\t\x12\x11\n\tcertainty\x18\x08 \x01(\tB\n\n\x08_sectionB\x0c\n\n_first_barB\x0b\n\t_last_bar\"M\n\tRecording\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08\x64uration\x18\x02 \x01(\x01\x12 \n\x04taps\x18\x03 \x03(\x0b\x32\x12.ritornello.v1.Tap\"(\n\x03Tap\x12\x10\n\x08position\x18\x01 \x01(\x01\x12\x0f\n\x07seconds\x18\x02 \x01(\x01\"\xa7\x02\n\x04\x45\x64it\x12#\n\x05guide\x18\x01 \x01(\x0b\x32\x14.ritornello.v1.Guide\x12\x10\n\x08movement\x18\x02 \x01(\x05\x12,\n\x04move\x18\x03 \x01(\x0b\x32\x1c.ritornello.v1.SectionChangeH\x00\x12.\n\x06rename\x18\x04 \x01(\x0b\x32\x1c.ritornello.v1.SectionChangeH\x00\x12-\n\x05split\x18\x05 \x01(\x0b\x32\x1c.ritornello.v1.SectionChangeH\x00\x12,\n\x04join\x18\x06 \x01(\x0b\x32\x1c.ritornello.v1.SectionChangeH\x00\x12#\n\x04link\x18\x07 \x01(\x0b\x32\x13.ritornello.v1.LinkH\x00\x42\x08\n\x06\x63hange\">\n\rSectionChange\x12\x0f\n\x07section\x18\x01 \x01(\x05\x12\r\n\x05start\x18\x02 \x01(\x01\x12\r\n\x05label\x18\x03 \x01(\t\"/\n\nSavedGuide\x12!\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x13.ritornello.v1.File\"M\n\x06\x45xport\x12#\n\x05guide\x18\x01 \x01(\x0b\x32\x14.ritornello.v1.Guide\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x10\n\x08movement\x18\x03 \x01(\x05\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19ritornello/v1/guide.proto\x12\rritornello.v1\x1a\x1dritornello/v1/alignment.proto\x1a\x1eritornello/v1/collection.proto\x1a\x1aritornello/v1/common.proto\x1a ritornello/v1/segmentation.proto\"\xdd\x01\n\x0cGuideRequest\x12$\n\x07sources\x18\x01 \x03(\x0b\x32\x13.ritornello.v1.File\x12#\n\x06\x63hords\x18\x02 \x01(\x0b\x32\x13.ritornello.v1.File\x12\r\n\x05style\x18\x03 \x01(\t\x12\x0c\n\x04work\x18\x04 \x01(\t\x12\r\n\x05title\x18\x05 \x01(\t\x12\x10\n\x08movement\x18\x06 \x01(\x05\x12\x0c\n\x04unit\x18\x07 \x01(\t\x12\x0e\n\x06method\x18\x08 \x01(\t\x12&\n\trecording\x18\t \x01(\x0b\x32\x13.ritornello.v1.File\"\x95\x01\n\x05Guide\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\r\n\x05title\x18\x02 \x01(\t\x12*\n\tmovements\x18\x03 \x03(\x0b\x32\x17.ritornello.v1.Movement\x12(\n\x08warnings\x18\x04 \x03(\x0b\x32\x16.ritornello.v1.Problem\x12\x0f\n\x07partial\x18\x05 \x01(\x08\"\x87\x03\n\x08Movement\x12\r\n\x05title\x18\x01 \x01(\t\x12+\n\talignment\x18\x02 \x01(\x0b\x32\x18.ritornello.v1.Alignment\x12\x31\n\x0csegmentation\x18\x03 \x01(\x0b\x32\x1b.ritornello.v1.Segmentation\x12\x0e\n\x06number\x18\x04 \x01(\x05\x12\r\n\x05style\x18\x05 \x01(\t\x12(\n\x08placings\x18\x06 \x03(\x0b\x32\x16.ritornello.v1.Placing\x12)\n\ttold_form\x18\x07 \x03(\x0b\x32\x16.ritornello.v1.Section\x12\x15\n\rdisagreements\x18\x08 \x03(\t\x12(\n\x08passages\x18\t \x03(\x0b\x32\x16.ritornello.v1.Passage\x12+\n\trecording\x18\n \x01(\x0b\x32\x18.ritornello.v1.Recording\x12*\n\x06hidden\x18\x0b \x03(\x0b\x32\x1a.ritornello.v1.SentenceRef\"\xe3\x01\n\x07Placing\x12\r\n\x05start\x18\x01 \x01(\x01\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x01\x12\x0c\n\x04part\x18\x03 \x01(\t\x12\x14\n\x07section\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x16\n\tfirst_bar\x18\x05 \x01(\x05H\x01\x88\x01\x01\x12\x15\n\x08last_bar\x18\x06 \x01(\x05H\x02\x88\x01\x01\x12\r\n\x05\x62\x61sis\x18\x07 \x01(\t\x12\x11\n\tcertainty\x18\x08 \x01(\t\x12\x14\n\x07seconds\x18\t \x01(\x01H\x03\x88\x01\x01\x42\n\n\x08_sectionB\x0c\n\n_first_barB\x0b\n\t_last_barB\n\n\x08_seconds\"M\n\tRecording\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08\x64uration\x18\x02 \x01(\x01\x12 \n\x04taps\x18\x03 \x03(\x0b\x32\x12.ritornello.v1.Tap\"B\n\x03Tap\x12\x10\n\x08position\x18\x01 \x01(\x01\x12\x0f\n\x07seconds\x18\x02 \x01(\x01\x12\x10\n\x03\x65nd\x18\x03 \x01(\x01H\x00\x88\x01\x01\x42\x06\n\x04_end\"\xf6\x03\n\x04\x45\x64it\x12#\n\x05guide\x18\x01 \x01(\x0b\x32\x14.ritornello.v1.Guide\x12\x10\n\x08movement\x18\x02 \x01(\x05\x12,\n\x04move\x18\x03 \x01(\x0b\x32\x1c.ritornello.v1.SectionChangeH\x00\x12.\n\x06rename\x18\x04 \x01(\x0b\x32\x1c.ritornello.v1.SectionChangeH\x00\x12-\n\x05split\x18\x05 \x01(\x0b\x32\x1c.ritornello.v1.SectionChangeH\x00\x12,\n\x04join\x18\x06 \x01(\x0b\x32\x1c.ritornello.v1.SectionChangeH\x00\x12#\n\x04link\x18\x07 \x01(\x0b\x32\x13.ritornello.v1.LinkH\x00\x12.\n\x05place\x18\x08 \x01(\x0b\x32\x1d.ritornello.v1.SentenceChangeH\x00\x12-\n\x04hide\x18\t \x01(\x0b\x32\x1d.ritornello.v1.SentenceChangeH\x00\x12,\n\x03\x61\x64\x64\x18\n \x01(\x0b\x32\x1d.ritornello.v1.SentenceChangeH\x00\x12-\n\x06\x63redit\x18\x0b \x01(\x0b\x32\x1b.ritornello.v1.SourceChangeH\x00\x12\x11\n\x07\x64ismiss\x18\x0c \x01(\x08H\x00\x42\x08\n\x06\x63hange\">\n\rSectionChange\x12\x0f\n\x07section\x18\x01 \x01(\x05\x12\r\n\x05start\x18\x02 \x01(\x01\x12\r\n\x05label\x18\x03 \x01(\t\"[\n\x0eSentenceChange\x12,\n\x08sentence\x18\x01 \x01(\x0b\x32\x1a.ritornello.v1.SentenceRef\x12\r\n\x05where\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\"=\n\x0cSourceChange\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0e\n\x06\x61uthor\x18\x03 \x01(\t\"\x8e\x01\n\tFollowing\x12\"\n\x05guide\x18\x01 \x01(\x0b\x32\x13.ritornello.v1.File\x12\x10\n\x08movement\x18\x02 \x01(\x05\x12&\n\trecording\x18\x03 \x01(\x0b\x32\x13.ritornello.v1.File\x12#\n\x06\x63hords\x18\x04 \x01(\x0b\x32\x13.ritornello.v1.File\"/\n\nSavedGuide\x12!\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x13.ritornello.v1.File\"\x17\n\x07\x45xample\x12\x0c\n\x04name\x18\x01 \x01(\t\"M\n\x06\x45xport\x12#\n\x05guide\x18\x01 \x01(\x0b\x32\x14.ritornello.v1.Guide\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x10\n\x08movement\x18\x03 \x01(\x05\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,23 +36,31 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'ritornello.v1.guide_pb2', _
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_GUIDEREQUEST']._serialized_start=170
-  _globals['_GUIDEREQUEST']._serialized_end=351
-  _globals['_GUIDE']._serialized_start=354
-  _globals['_GUIDE']._serialized_end=503
-  _globals['_MOVEMENT']._serialized_start=506
-  _globals['_MOVEMENT']._serialized_end=853
-  _globals['_PLACING']._serialized_start=856
-  _globals['_PLACING']._serialized_end=1049
-  _globals['_RECORDING']._serialized_start=1051
-  _globals['_RECORDING']._serialized_end=1128
-  _globals['_TAP']._serialized_start=1130
-  _globals['_TAP']._serialized_end=1170
-  _globals['_EDIT']._serialized_start=1173
-  _globals['_EDIT']._serialized_end=1468
-  _globals['_SECTIONCHANGE']._serialized_start=1470
-  _globals['_SECTIONCHANGE']._serialized_end=1532
-  _globals['_SAVEDGUIDE']._serialized_start=1534
-  _globals['_SAVEDGUIDE']._serialized_end=1581
-  _globals['_EXPORT']._serialized_start=1583
-  _globals['_EXPORT']._serialized_end=1660
+  _globals['_GUIDEREQUEST']._serialized_end=391
+  _globals['_GUIDE']._serialized_start=394
+  _globals['_GUIDE']._serialized_end=543
+  _globals['_MOVEMENT']._serialized_start=546
+  _globals['_MOVEMENT']._serialized_end=937
+  _globals['_PLACING']._serialized_start=940
+  _globals['_PLACING']._serialized_end=1167
+  _globals['_RECORDING']._serialized_start=1169
+  _globals['_RECORDING']._serialized_end=1246
+  _globals['_TAP']._serialized_start=1248
+  _globals['_TAP']._serialized_end=1314
+  _globals['_EDIT']._serialized_start=1317
+  _globals['_EDIT']._serialized_end=1819
+  _globals['_SECTIONCHANGE']._serialized_start=1821
+  _globals['_SECTIONCHANGE']._serialized_end=1883
+  _globals['_SENTENCECHANGE']._serialized_start=1885
+  _globals['_SENTENCECHANGE']._serialized_end=1976
+  _globals['_SOURCECHANGE']._serialized_start=1978
+  _globals['_SOURCECHANGE']._serialized_end=2039
+  _globals['_FOLLOWING']._serialized_start=2042
+  _globals['_FOLLOWING']._serialized_end=2184
+  _globals['_SAVEDGUIDE']._serialized_start=2186
+  _globals['_SAVEDGUIDE']._serialized_end=2233
+  _globals['_EXAMPLE']._serialized_start=2235
+  _globals['_EXAMPLE']._serialized_end=2258
+  _globals['_EXPORT']._serialized_start=2260
+  _globals['_EXPORT']._serialized_end=2337
 # @@protoc_insertion_point(module_scope)

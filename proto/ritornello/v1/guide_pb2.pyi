@@ -34,8 +34,9 @@ class GuideRequest(_message.Message):
     MOVEMENT_FIELD_NUMBER: _builtins.int
     UNIT_FIELD_NUMBER: _builtins.int
     METHOD_FIELD_NUMBER: _builtins.int
+    RECORDING_FIELD_NUMBER: _builtins.int
     style: _builtins.str
-    """"song" or "classical". When empty, the prose decides."""
+    """As in SegmentRequest. When empty, the music and the prose decide together."""
     work: _builtins.str
     """A work's name: its passages are collected from the sources first."""
     title: _builtins.str
@@ -48,11 +49,15 @@ class GuideRequest(_message.Message):
     """The method of alignment; empty for the default."""
     @_builtins.property
     def sources(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.File]:
-        """Descriptions of the music."""
+        """Descriptions of the music. A chart, a score or a recording among them is used as what it is."""
 
     @_builtins.property
     def chords(self) -> _common_pb2.File:
         """A chart or score to put the sentences on."""
+
+    @_builtins.property
+    def recording(self) -> _common_pb2.File:
+        """Sound, or chroma, that times the guide. Without `chords` it gives the sections too. The server keeps none of it."""
 
     def __init__(
         self,
@@ -65,10 +70,11 @@ class GuideRequest(_message.Message):
         movement: _builtins.int = ...,
         unit: _builtins.str = ...,
         method: _builtins.str = ...,
+        recording: _common_pb2.File | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["chords", b"chords"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chords", b"chords", "recording", b"recording"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chords", b"chords", "method", b"method", "movement", b"movement", "sources", b"sources", "style", b"style", "title", b"title", "unit", b"unit", "work", b"work"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chords", b"chords", "method", b"method", "movement", b"movement", "recording", b"recording", "sources", b"sources", "style", b"style", "title", b"title", "unit", b"unit", "work", b"work"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -86,7 +92,7 @@ class Guide(_message.Message):
     WARNINGS_FIELD_NUMBER: _builtins.int
     PARTIAL_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
-    """1. A saved guide of another version is refused."""
+    """2. A guide that was saved in format 1 opens too."""
     title: _builtins.str
     partial: _builtins.bool
     """A source, the descriptions or the sections are missing."""
@@ -129,6 +135,7 @@ class Movement(_message.Message):
     DISAGREEMENTS_FIELD_NUMBER: _builtins.int
     PASSAGES_FIELD_NUMBER: _builtins.int
     RECORDING_FIELD_NUMBER: _builtins.int
+    HIDDEN_FIELD_NUMBER: _builtins.int
     title: _builtins.str
     """Empty for a piece in one movement."""
     number: _builtins.int
@@ -143,15 +150,15 @@ class Movement(_message.Message):
     def segmentation(self) -> _segmentation_pb2.Segmentation: ...
     @_builtins.property
     def placings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Placing]:
-        """One for each row of the alignment. Like the next two, they are worked out again when a saved guide is opened."""
+        """One for each row of the alignment. They are settled when the guide is made, and only a correction changes them."""
 
     @_builtins.property
     def told_form(self) -> _containers.RepeatedCompositeFieldContainer[_segmentation_pb2.Section]:
-        """The form as the prose tells it."""
+        """The sections of a movement that has no segmentation."""
 
     @_builtins.property
     def disagreements(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """A sentence for each point on which the prose and the chords differ about the form."""
+        """Where the prose, the music and the recording did not fit together. They stay until they are dismissed."""
 
     @_builtins.property
     def passages(self) -> _containers.RepeatedCompositeFieldContainer[_collection_pb2.Passage]:
@@ -159,6 +166,10 @@ class Movement(_message.Message):
 
     @_builtins.property
     def recording(self) -> Global___Recording: ...
+    @_builtins.property
+    def hidden(self) -> _containers.RepeatedCompositeFieldContainer[_alignment_pb2.SentenceRef]:
+        """Sentences that the editor has hidden. They keep their rows, and are in no export but the saved guide."""
+
     def __init__(
         self,
         *,
@@ -172,10 +183,11 @@ class Movement(_message.Message):
         disagreements: _abc.Iterable[_builtins.str] | None = ...,
         passages: _abc.Iterable[_collection_pb2.Passage] | None = ...,
         recording: Global___Recording | None = ...,
+        hidden: _abc.Iterable[_alignment_pb2.SentenceRef] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["alignment", b"alignment", "recording", b"recording", "segmentation", b"segmentation"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["alignment", b"alignment", "disagreements", b"disagreements", "number", b"number", "passages", b"passages", "placings", b"placings", "recording", b"recording", "segmentation", b"segmentation", "style", b"style", "title", b"title", "told_form", b"told_form"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["alignment", b"alignment", "disagreements", b"disagreements", "hidden", b"hidden", "number", b"number", "passages", b"passages", "placings", b"placings", "recording", b"recording", "segmentation", b"segmentation", "style", b"style", "title", b"title", "told_form", b"told_form"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -195,19 +207,22 @@ class Placing(_message.Message):
     LAST_BAR_FIELD_NUMBER: _builtins.int
     BASIS_FIELD_NUMBER: _builtins.int
     CERTAINTY_FIELD_NUMBER: _builtins.int
+    SECONDS_FIELD_NUMBER: _builtins.int
     start: _builtins.float
     end: _builtins.float
     part: _builtins.str
-    """The part or section that the row stands under."""
+    """The name, or else the label, of the section that the row stands under."""
     section: _builtins.int
     """The index of the section that it starts in, from 0. This and the rest are set only when there are chords."""
     first_bar: _builtins.int
     """As written, for charts with bars."""
     last_bar: _builtins.int
     basis: _builtins.str
-    """What the placing rests on: "bars", "time", "section", "key", "theme", "part" or "order"."""
+    """What the placing rests on: "bars", "time", "section", "key", "theme", "part", "sound", "order" or "editor"."""
     certainty: _builtins.str
-    """"stated" when the prose gives the place, "likely" when it points to it, "rough" when only the order is known."""
+    """"stated" when the prose or the editor gives the place, "likely" when there is good evidence, and otherwise "rough"."""
+    seconds: _builtins.float
+    """When it is first heard, in a guide that has a recording or an author's times."""
     def __init__(
         self,
         *,
@@ -219,21 +234,26 @@ class Placing(_message.Message):
         last_bar: _builtins.int | None = ...,
         basis: _builtins.str = ...,
         certainty: _builtins.str = ...,
+        seconds: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar", "_last_bar", b"_last_bar", "_section", b"_section", "first_bar", b"first_bar", "last_bar", b"last_bar", "section", b"section"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar", "_last_bar", b"_last_bar", "_seconds", b"_seconds", "_section", b"_section", "first_bar", b"first_bar", "last_bar", b"last_bar", "seconds", b"seconds", "section", b"section"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar", "_last_bar", b"_last_bar", "_section", b"_section", "basis", b"basis", "certainty", b"certainty", "end", b"end", "first_bar", b"first_bar", "last_bar", b"last_bar", "part", b"part", "section", b"section", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar", "_last_bar", b"_last_bar", "_seconds", b"_seconds", "_section", b"_section", "basis", b"basis", "certainty", b"certainty", "end", b"end", "first_bar", b"first_bar", "last_bar", b"last_bar", "part", b"part", "seconds", b"seconds", "section", b"section", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__first_bar: _TypeAlias = _typing.Literal["first_bar"]  # noqa: Y015
     _WhichOneofArgType__first_bar: _TypeAlias = _typing.Literal["_first_bar", b"_first_bar"]  # noqa: Y015
     _WhichOneofReturnType__last_bar: _TypeAlias = _typing.Literal["last_bar"]  # noqa: Y015
     _WhichOneofArgType__last_bar: _TypeAlias = _typing.Literal["_last_bar", b"_last_bar"]  # noqa: Y015
+    _WhichOneofReturnType__seconds: _TypeAlias = _typing.Literal["seconds"]  # noqa: Y015
+    _WhichOneofArgType__seconds: _TypeAlias = _typing.Literal["_seconds", b"_seconds"]  # noqa: Y015
     _WhichOneofReturnType__section: _TypeAlias = _typing.Literal["section"]  # noqa: Y015
     _WhichOneofArgType__section: _TypeAlias = _typing.Literal["_section", b"_section"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__first_bar) -> _WhichOneofReturnType__first_bar | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__last_bar) -> _WhichOneofReturnType__last_bar | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seconds) -> _WhichOneofReturnType__seconds | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__section) -> _WhichOneofReturnType__section | None: ...
 
@@ -250,7 +270,7 @@ class Recording(_message.Message):
     TAPS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     duration: _builtins.float
-    """In seconds."""
+    """In seconds; 0 when the taps are an author's times."""
     @_builtins.property
     def taps(self) -> _containers.RepeatedCompositeFieldContainer[Global___Tap]:
         """In the order of time. A repeat taps an earlier position again."""
@@ -276,19 +296,25 @@ class Tap(_message.Message):
 
     POSITION_FIELD_NUMBER: _builtins.int
     SECONDS_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
     position: _builtins.float
     seconds: _builtins.float
+    end: _builtins.float
+    """For a recording that was followed: the position reached when the next tap comes."""
     def __init__(
         self,
         *,
         position: _builtins.float = ...,
         seconds: _builtins.float = ...,
+        end: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_end", b"_end", "end", b"end"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["position", b"position", "seconds", b"seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_end", b"_end", "end", b"end", "position", b"position", "seconds", b"seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__end: _TypeAlias = _typing.Literal["end"]  # noqa: Y015
+    _WhichOneofArgType__end: _TypeAlias = _typing.Literal["_end", b"_end"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__end) -> _WhichOneofReturnType__end | None: ...
 
 Global___Tap: _TypeAlias = Tap  # noqa: Y015
 
@@ -305,17 +331,26 @@ class Edit(_message.Message):
     SPLIT_FIELD_NUMBER: _builtins.int
     JOIN_FIELD_NUMBER: _builtins.int
     LINK_FIELD_NUMBER: _builtins.int
+    PLACE_FIELD_NUMBER: _builtins.int
+    HIDE_FIELD_NUMBER: _builtins.int
+    ADD_FIELD_NUMBER: _builtins.int
+    CREDIT_FIELD_NUMBER: _builtins.int
+    DISMISS_FIELD_NUMBER: _builtins.int
     movement: _builtins.int
     """The index of the movement, from 0."""
+    dismiss: _builtins.bool
+    """Drop the disagreements."""
     @_builtins.property
-    def guide(self) -> Global___Guide: ...
+    def guide(self) -> Global___Guide:
+        """Movements that the change does not touch may be left empty."""
+
     @_builtins.property
     def move(self) -> Global___SectionChange:
         """Give the section another start, and the one before it that end."""
 
     @_builtins.property
     def rename(self) -> Global___SectionChange:
-        """Give the section another label."""
+        """Give the section another name."""
 
     @_builtins.property
     def split(self) -> Global___SectionChange:
@@ -329,6 +364,22 @@ class Edit(_message.Message):
     def link(self) -> _alignment_pb2.Link:
         """Add the link, or remove it if it is there."""
 
+    @_builtins.property
+    def place(self) -> Global___SentenceChange:
+        """Put the sentence somewhere else."""
+
+    @_builtins.property
+    def hide(self) -> Global___SentenceChange:
+        """Hide the sentence, or show it again."""
+
+    @_builtins.property
+    def add(self) -> Global___SentenceChange:
+        """Add a sentence of the editor's own."""
+
+    @_builtins.property
+    def credit(self) -> Global___SourceChange:
+        """Give the source another title and author, in every movement."""
+
     def __init__(
         self,
         *,
@@ -339,12 +390,17 @@ class Edit(_message.Message):
         split: Global___SectionChange | None = ...,
         join: Global___SectionChange | None = ...,
         link: _alignment_pb2.Link | None = ...,
+        place: Global___SentenceChange | None = ...,
+        hide: Global___SentenceChange | None = ...,
+        add: Global___SentenceChange | None = ...,
+        credit: Global___SourceChange | None = ...,
+        dismiss: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "guide", b"guide", "join", b"join", "link", b"link", "move", b"move", "rename", b"rename", "split", b"split"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add", b"add", "change", b"change", "credit", b"credit", "dismiss", b"dismiss", "guide", b"guide", "hide", b"hide", "join", b"join", "link", b"link", "move", b"move", "place", b"place", "rename", b"rename", "split", b"split"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "guide", b"guide", "join", b"join", "link", b"link", "move", b"move", "movement", b"movement", "rename", b"rename", "split", b"split"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add", b"add", "change", b"change", "credit", b"credit", "dismiss", b"dismiss", "guide", b"guide", "hide", b"hide", "join", b"join", "link", b"link", "move", b"move", "movement", b"movement", "place", b"place", "rename", b"rename", "split", b"split"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_change: _TypeAlias = _typing.Literal["move", "rename", "split", "join", "link"]  # noqa: Y015
+    _WhichOneofReturnType_change: _TypeAlias = _typing.Literal["move", "rename", "split", "join", "link", "place", "hide", "add", "credit", "dismiss"]  # noqa: Y015
     _WhichOneofArgType_change: _TypeAlias = _typing.Literal["change", b"change"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_change) -> _WhichOneofReturnType_change | None: ...
 
@@ -377,6 +433,97 @@ class SectionChange(_message.Message):
 Global___SectionChange: _TypeAlias = SectionChange  # noqa: Y015
 
 @_typing.final
+class SentenceChange(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SENTENCE_FIELD_NUMBER: _builtins.int
+    WHERE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    where: _builtins.str
+    """As a person types it: "14", "14-17" or "1:05". Empty for among the remarks."""
+    text: _builtins.str
+    @_builtins.property
+    def sentence(self) -> _alignment_pb2.SentenceRef: ...
+    def __init__(
+        self,
+        *,
+        sentence: _alignment_pb2.SentenceRef | None = ...,
+        where: _builtins.str = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["sentence", b"sentence"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["sentence", b"sentence", "text", b"text", "where", b"where"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SentenceChange: _TypeAlias = SentenceChange  # noqa: Y015
+
+@_typing.final
+class SourceChange(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    AUTHOR_FIELD_NUMBER: _builtins.int
+    source: _builtins.str
+    """The source's `name`."""
+    title: _builtins.str
+    author: _builtins.str
+    def __init__(
+        self,
+        *,
+        source: _builtins.str = ...,
+        title: _builtins.str = ...,
+        author: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "source", b"source", "title", b"title"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SourceChange: _TypeAlias = SourceChange  # noqa: Y015
+
+@_typing.final
+class Following(_message.Message):
+    """The page's request to follow a recording in a guide that is already made."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GUIDE_FIELD_NUMBER: _builtins.int
+    MOVEMENT_FIELD_NUMBER: _builtins.int
+    RECORDING_FIELD_NUMBER: _builtins.int
+    CHORDS_FIELD_NUMBER: _builtins.int
+    movement: _builtins.int
+    """The index of the movement, from 0."""
+    @_builtins.property
+    def guide(self) -> _common_pb2.File:
+        """Its JSON."""
+
+    @_builtins.property
+    def recording(self) -> _common_pb2.File: ...
+    @_builtins.property
+    def chords(self) -> _common_pb2.File:
+        """The score that the guide was made from, if it is at hand: notes are followed more closely than chords."""
+
+    def __init__(
+        self,
+        *,
+        guide: _common_pb2.File | None = ...,
+        movement: _builtins.int = ...,
+        recording: _common_pb2.File | None = ...,
+        chords: _common_pb2.File | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chords", b"chords", "guide", b"guide", "recording", b"recording"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chords", b"chords", "guide", b"guide", "movement", b"movement", "recording", b"recording"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Following: _TypeAlias = Following  # noqa: Y015
+
+@_typing.final
 class SavedGuide(_message.Message):
     """Saved work for the page to show: a guide's JSON or HTML."""
 
@@ -397,6 +544,27 @@ class SavedGuide(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SavedGuide: _TypeAlias = SavedGuide  # noqa: Y015
+
+@_typing.final
+class Example(_message.Message):
+    """The page's request for the guide to an example."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Example: _TypeAlias = Example  # noqa: Y015
 
 @_typing.final
 class Export(_message.Message):

@@ -56,6 +56,11 @@ class SegmentationServiceStub:
                 request_serializer=ritornello_dot_v1_dot_segmentation__pb2.EmbedChordsRequest.SerializeToString,
                 response_deserializer=ritornello_dot_v1_dot_common__pb2.Embeddings.FromString,
                 _registered_method=True)
+        self.GetProgress = channel.unary_unary(
+                '/ritornello.v1.SegmentationService/GetProgress',
+                request_serializer=ritornello_dot_v1_dot_common__pb2.ProgressRequest.SerializeToString,
+                response_deserializer=ritornello_dot_v1_dot_common__pb2.Progress.FromString,
+                _registered_method=True)
 
 
 class SegmentationServiceServicer:
@@ -90,6 +95,13 @@ class SegmentationServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetProgress(self, request, context):
+        """Says how far a long call has got.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_SegmentationServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -112,6 +124,11 @@ def add_SegmentationServiceServicer_to_server(servicer, server):
                     servicer.EmbedChords,
                     request_deserializer=ritornello_dot_v1_dot_segmentation__pb2.EmbedChordsRequest.FromString,
                     response_serializer=ritornello_dot_v1_dot_common__pb2.Embeddings.SerializeToString,
+            ),
+            'GetProgress': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetProgress,
+                    request_deserializer=ritornello_dot_v1_dot_common__pb2.ProgressRequest.FromString,
+                    response_serializer=ritornello_dot_v1_dot_common__pb2.Progress.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -223,6 +240,33 @@ class SegmentationService:
             '/ritornello.v1.SegmentationService/EmbedChords',
             ritornello_dot_v1_dot_segmentation__pb2.EmbedChordsRequest.SerializeToString,
             ritornello_dot_v1_dot_common__pb2.Embeddings.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetProgress(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/ritornello.v1.SegmentationService/GetProgress',
+            ritornello_dot_v1_dot_common__pb2.ProgressRequest.SerializeToString,
+            ritornello_dot_v1_dot_common__pb2.Progress.FromString,
             options,
             channel_credentials,
             insecure,

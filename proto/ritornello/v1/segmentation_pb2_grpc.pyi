@@ -42,6 +42,8 @@ class SegmentationServiceStub:
     """As SegmentBatch, for more than fits in one message."""
     EmbedChords: _grpc.UnaryUnaryMultiCallable[_segmentation_pb2.EmbedChordsRequest, _common_pb2.Embeddings]
     """Gives the vectors of chords, and their nearest chords."""
+    GetProgress: _grpc.UnaryUnaryMultiCallable[_common_pb2.ProgressRequest, _common_pb2.Progress]
+    """Says how far a long call has got."""
 
 @_typing.type_check_only
 class SegmentationServiceAsyncStub(SegmentationServiceStub):
@@ -56,6 +58,8 @@ class SegmentationServiceAsyncStub(SegmentationServiceStub):
     """As SegmentBatch, for more than fits in one message."""
     EmbedChords: _aio.UnaryUnaryMultiCallable[_segmentation_pb2.EmbedChordsRequest, _common_pb2.Embeddings]  # type: ignore[assignment]
     """Gives the vectors of chords, and their nearest chords."""
+    GetProgress: _aio.UnaryUnaryMultiCallable[_common_pb2.ProgressRequest, _common_pb2.Progress]  # type: ignore[assignment]
+    """Says how far a long call has got."""
 
 class SegmentationServiceServicer(metaclass=_abc_1.ABCMeta):
     """Finds and names the sections of a piece from its chords."""
@@ -91,5 +95,13 @@ class SegmentationServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_common_pb2.Embeddings, _abc.Awaitable[_common_pb2.Embeddings]]:
         """Gives the vectors of chords, and their nearest chords."""
+
+    @_abc_1.abstractmethod
+    def GetProgress(
+        self,
+        request: _common_pb2.ProgressRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_common_pb2.Progress, _abc.Awaitable[_common_pb2.Progress]]:
+        """Says how far a long call has got."""
 
 def add_SegmentationServiceServicer_to_server(servicer: SegmentationServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

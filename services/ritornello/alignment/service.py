@@ -11,7 +11,7 @@ from ritornello.alignment.readers.blocks import Sentence
 from ritornello.alignment.results.findings import Ref
 from ritornello.alignment.results.rows import Row
 from ritornello.alignment.text.words import fold
-from ritornello.runtime import limits, messages
+from ritornello.runtime import limits, messages, progress
 from ritornello.runtime.batches import attempt
 from ritornello.runtime.cache import Cache, code_digest
 from ritornello.runtime.calls import checkpoint
@@ -104,6 +104,9 @@ class AlignmentService:
             elif self._settings.language_model and self._settings.language_model_url:
                 methods.methods.add(name=name, model=self._models.chat.model, sends_text_to=self._models.chat.host)
         return methods
+
+    def get_progress(self, request: common_pb2.ProgressRequest) -> common_pb2.Progress:
+        return progress.get(request)
 
     def probe(self) -> None:
         """Loads the models, runs the encoder past the cache and aligns two sentences, or raises."""

@@ -20,7 +20,7 @@ NAMES = {
         "recogniser", "recordings",
     ),
     "chord embedding": ("pitchclass2vec-vectors", "word2vec-vectors", "fasttext-vectors"),
-    **{name: (name,) for name in ("classical", "forms", "sheets", "tunes", "styles")},
+    **{name: (name,) for name in ("classical", "forms", "sheets", "tunes", "styles", "placer")},
     "aligner": ("aligner",),
     "linker": ("linker",),
     "encoder": ("encoder",),

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ritornello.runtime import limits, messages
+from ritornello.runtime import limits, messages, progress
 from ritornello.runtime.batches import attempt
 from ritornello.runtime.cache import Cache
 from ritornello.runtime.errors import Code, Notice, RitornelloError, choose
@@ -63,6 +63,9 @@ class SegmentationService:
         from ritornello.segmentation import chord_vectors
 
         return chord_vectors.embed(request, self._cache, self._models)
+
+    def get_progress(self, request: common_pb2.ProgressRequest) -> common_pb2.Progress:
+        return progress.get(request)
 
     def probe(self) -> None:
         self._segmenter.probe()

@@ -1,9 +1,11 @@
 """Make a listening guide: what happens, in order, in the words of each author.
 
   ritornello guide notes/ --chords score.musicxml -o guide.html
+  ritornello guide notes/ --recording performance.mp3 -o guide.html
   ritornello guide books/ --work "Beethoven Symphony No. 5" -o fifth.html
   ritornello guide saved.json -o captions.vtt
 
+A chart, a score or a recording among the sources is used as what it is.
 A saved guide, in JSON or HTML, is opened and written again in the format that you ask for.
 """
 
@@ -20,14 +22,27 @@ from ritornello.runtime.partial import missing
 from ritornello.v1.common_pb2 import File
 from ritornello.v1.guide_pb2 import Guide, GuideRequest
 
-SUFFIXES = {".json": "json", ".md": "markdown", ".markdown": "markdown", ".txt": "markdown", ".vtt": "vtt"}
+SUFFIXES = {
+    ".json": "json",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".txt": "markdown",
+    ".vtt": "vtt",
+    ".lab": "lab",
+}
+FORMATS = ("html", "markdown", "json", "short", "short-markdown", "vtt", "lab", "audacity", "chart")
 OPTIONS = ("style", "work", "movement", "title", "unit", "method")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help="descriptions: files, folders or URLs")
     parser.add_argument("--chords", metavar="FILE", help="a chart or a score (default: chords.* in a folder)")
-    parser.add_argument("--style", choices=["song", "classical"], help="by default the prose decides")
+    parser.add_argument(
+        "--recording", metavar="FILE", help="sound that times the guide, and without a chart gives its form"
+    )
+    parser.add_argument(
+        "--style", choices=["song", "pop", "tune", "classical"], help="by default the music and the prose decide"
+    )
     parser.add_argument("--work", metavar="NAME", help="first collect this work's passages from books or pages")
     parser.add_argument("--movement", type=int, choices=range(1, 100), metavar="N", help="the one the chords are of")
     parser.add_argument("--title", help="by default the work, the chart's title or the first heading")
@@ -35,8 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--method", help="the method of alignment, as for `ritornello align`")
     parser.add_argument("-o", "--output", metavar="FILE", help="its suffix chooses the format")
     writing.add_option(parser)
-    formats = ["html", "markdown", "json", "vtt"]
-    parser.add_argument("--format", choices=formats, help="by default HTML for a file, Markdown for standard output")
+    parser.add_argument("--format", choices=FORMATS, help="by default HTML for a file, Markdown for standard output")
     connection.add_options(parser)
 
 
@@ -47,7 +61,7 @@ def run(options: argparse.Namespace) -> int:
     if unread and not sources:
         return max(map(terminal.report, unread))
     if options.output:
-        files.Inputs([*sources, *filter(None, [options.chords])]).protect(options.output)
+        files.Inputs([*sources, *filter(None, [options.chords, options.recording])]).protect(options.output)
     opened = [file for file in sources.values() if _is_saved(file)]
     guide = _reopened(opened[0], len(sources), options) if opened else _made(list(sources.values()), options)
     guide.warnings.extend(map(messages.problem, unread))
@@ -92,9 +106,10 @@ def _made(sources: list[File], options: argparse.Namespace) -> Guide:
     folder = os.path.commonpath([Path(file.name).absolute().parent for file in local] or [Path.cwd()])
     for file in local:
         file.name = Path(file.name).absolute().relative_to(folder).as_posix()
-    if options.chords:
-        request.chords.CopyFrom(files.source(options.chords))
-        request.chords.name = Path(request.chords.name).name
+    for path, file in ((options.chords, request.chords), (options.recording, request.recording)):
+        if path:
+            file.CopyFrom(files.source(path))
+            file.name = Path(file.name).name
     return connection.connect(options).make_guide(request)
 
 
@@ -102,7 +117,7 @@ def _reopened(file: File, given: int, options: argparse.Namespace) -> Guide:
     from ritornello.guide import saved
 
     try:
-        if given > 1 or options.chords or any(getattr(options, name) for name in OPTIONS if name != "title"):
+        if given > 1 or any(getattr(options, name) for name in ("chords", "recording", *OPTIONS) if name != "title"):
             raise RitornelloError("a saved guide is opened alone, with -o, --format or --title", Code.INVALID_OPTION)
         guide = saved.open_guide(messages.content(file))
     except RitornelloError as error:

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from ritornello.guide.names import shown_chord
 from ritornello.guide.outline import Outline
-from ritornello.guide.prose import Ref, ref
+from ritornello.guide.records import Piece, Place, Ref
 from ritornello.guide.ruler import Ruler
-from ritornello.v1.guide_pb2 import Movement, Placing
 
 
 class Scale(NamedTuple):
@@ -36,43 +35,41 @@ class Line(NamedTuple):
 
     text: str
     heading: bool
-    placing: Placing | None
+    hidden: bool
+    place: Place | None
+    label: str
     partners: str
     why: str
 
 
-def scale(movement: Movement) -> Scale | None:
-    form = movement.segmentation.sections or movement.told_form
-    return Scale(form[0].start, form[-1].end) if form else None
+def scale(ruler: Ruler) -> Scale:
+    return Scale(ruler.start, ruler.end)
 
 
-def cells(ruler: Ruler) -> list[Cell]:
+def cells(ruler: Ruler, piece: Piece) -> list[Cell]:
     found = []
-    in_bars = ruler.snap if ruler.bar_starts else float
-    for start, chords in groupby(ruler.piece.chords, lambda chord: in_bars(chord.start)):
-        label = ruler.piece.sections[ruler.section_at(start)].label
+    for start, chords in groupby(piece.chords, lambda chord: ruler.snap(chord.start) if piece.bars else chord.start):
         named = [(chord.start, chord.end, shown_chord(chord)) for chord in chords]
-        found.append(Cell(start, ruler.point(start), label, named))
+        found.append(Cell(start, ruler.point(start), ruler.section_of(start).label, named))
     return found
 
 
 def columns(outline: Outline) -> list[list[Line]]:
-    movement = outline.movement
-    rows = zip(movement.alignment.rows, movement.placings, strict=True)
-    placings = {ref(each): placing for row, placing in rows for each in row.sentences}
+    movement, ruler = outline.movement, outline.ruler
+    places = {ref: row.place for ref, row in movement.row_of().items()}
     partners: dict[Ref, list[str]] = defaultdict(list)
     evidence: dict[Ref, dict[str, None]] = defaultdict(dict)
-    for link in movement.alignment.links:
-        for one, other in ((link.left, link.right), (link.right, link.left)):
-            partners[ref(one)].append(f"{other.source}-{other.sentence}")
-            evidence[ref(one)] |= dict.fromkeys(link.evidence)
-    return [
-        [
-            Line(each.text, each.heading, placings.get((s, n)), " ".join(partners[s, n]), ", ".join(evidence[s, n]))
-            for n, each in enumerate(source.sentences)
-        ]
-        for s, source in enumerate(movement.alignment.sources)
-    ]
+    for link in movement.links:
+        for one, other in (link[:2], link[1::-1]):
+            partners[one] += ["{}-{}".format(*other)] * (other not in movement.hidden)
+            evidence[one] |= dict.fromkeys(link.evidence)
+    found: list[list[Line]] = [[] for _ in movement.sources]
+    for ref in movement.refs():
+        sentence, place = movement[ref], places.get(ref)
+        label = ruler.section_of(place.start).label if ruler and place else ""
+        ties = " ".join(partners[ref]), ", ".join(evidence[ref])
+        found[ref[0]].append(Line(sentence.text, sentence.heading, ref in movement.hidden, place, label, *ties))
+    return found
 
 
 def initials(name: str) -> str:

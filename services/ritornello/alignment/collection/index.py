@@ -65,6 +65,9 @@ def build(document: Document, describing: Describing) -> bytes:
         "starts": np.append(starts, len(postings)).astype(np.uint32),
         "postings": postings.astype(np.uint32).astype(np.min_scalar_type(len(sentences))),
         "composers": named,
+        "credit": np.frombuffer(
+            orjson.dumps([text.encode(errors="replace").decode() for text in document.credit]), np.uint8
+        ),
         "mentions": np.frombuffer(orjson.dumps(found), np.uint8),
     }
     return safetensors.numpy.save(arrays)
@@ -91,6 +94,7 @@ class Index:
         self._arrays = arrays = safetensors.numpy.load(stored)
         self.offsets = arrays["offsets"].astype(np.int64)
         self.lines, self.pages, self.paragraphs = arrays["places"].T
+        self.title, self.author = orjson.loads(arrays["credit"].tobytes())
         self.levels = arrays["levels"]
         self.describes = arrays["describes"]
         self.headings = np.flatnonzero(self.levels)

@@ -31,6 +31,8 @@ class Passage(NamedTuple):
     heading: str
     score: float
     paragraph: int
+    title: str = ""
+    author: str = ""
 
 
 class Discussion(NamedTuple):
@@ -119,5 +121,7 @@ def _passage(index: Index, run: list[Piece], about: float, heading: str) -> Pass
         paragraph=int(index.paragraphs[first]),
         movement=run[0].movement,
         heading=heading,
+        title=index.title,
+        author=index.author,
         score=round(float(score * sum(sizes) / (sum(sizes) + 150)), 3),
     )

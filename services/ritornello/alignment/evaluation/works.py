@@ -134,7 +134,10 @@ def read_work(file: Path, books: Path | None) -> Work:
             elif books:
                 labelled = _with_labels(_lines(books / book[1]), int(book[2]), int(book[3]), body)
                 descriptions[number] = _description(book[1], labelled, from_book=True)
-        name, split = head.partition("\n")[0].removeprefix(OPENING), "test" if "\nsplit: test\n" in head else "train"
+        name, split = (
+            head.partition("\n")[0].removeprefix(OPENING),
+            next(iter(re.findall(r"(?m)^split: (\w+)", head)), "train"),
+        )
         return Work(name, split, _outlines(head), list(descriptions.values()), moments)
     except (OSError, LookupError, ValueError) as error:
         raise RitornelloError(f"this labelled work cannot be read ({error})", place=Place(str(file))) from None

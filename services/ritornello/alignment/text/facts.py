@@ -43,6 +43,10 @@ _BARS = re.compile(
     rf"|(?<![\w-])({_ORDINAL}) (?:bar|measure)\b(?! of (?!the (?:movement|piece|song|work)))"
     r"|\((?!12-16)(\d{2,3})[-–](\d{2,3})\)"
 )
+_LISTED_BARS = re.compile(
+    r"(?!(?:[2369]-[48]|12-8|12-16)\b)(\d{1,3}) ?[-–] ?(\d{1,3})[:.)]? (?!min|bars|measures|years|time)"
+)
+"""As a point in someone's notes starts: "60-65 C minor"."""
 _TIME = re.compile(rf"(?<![\d:])(?:(\d):)?(\d\d?)[:'′]([0-5]\d)\b(?! ?[ap]\.?m\b)(?:{_TO}\d\d?:\d\d)?")
 _METRE = re.compile(r"(?<![\d/–-])([2-79]|12)[-/]([248]|16)(?![\d/-])")
 _VARIATION = re.compile(rf"\bvar(?:iation |\. ?)(?:no\. ?)?(\d\d?|[ivx]{{1,4}}|{_CARDINAL})\b|\b({_ORDINAL}) variation")
@@ -113,6 +117,8 @@ def _places(text: str) -> Iterator[Fact]:
             yield from (Fact("bars", str(start)), Fact("bars", str(end)))
         elif start:
             yield Fact("bars", f"{start}-{end}" if end > start else str(start))
+    if (listed := _LISTED_BARS.match(text)) and int(listed[1]) < int(listed[2]):
+        yield Fact("bars", f"{int(listed[1])}-{int(listed[2])}")
     for hours, minutes, seconds in _TIME.findall(text):
         yield Fact("time", str(int(hours or 0) * 3600 + int(minutes) * 60 + int(seconds)))
     for beats, unit in _METRE.findall(_BARS.sub("", text)):

@@ -9,7 +9,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from ritornello.runtime import calls, limits
+from ritornello.runtime import calls, limits, progress
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.serving import metrics
 from ritornello.runtime.serving.lanes import Lane, Traffic
@@ -49,7 +49,8 @@ class Dispatcher:
         """Only RitornelloError leaves this. Work that is still running is then told to stop."""
         began, code, token = time.monotonic(), "ok", calls.current.set(call)
         try:
-            yield
+            with progress.kept(call):
+                yield
         except Exception as fault:
             error = _public(fault, call)
             code = error.code.name.lower()

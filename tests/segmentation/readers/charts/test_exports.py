@@ -8,8 +8,8 @@ import pytest
 from PIL import Image, ImageColor
 
 from ritornello.exports import timeline
+from ritornello.exports.charts import with_headings
 from ritornello.exports.colours import COLOURS
-from ritornello.exports.headed_chart import with_headings
 from ritornello.exports.sections import FORMATS
 from ritornello.music.harte import pitches
 from ritornello.music.sections import SONATA_LABELS, SONG_LABELS, TERNARY_LABELS

@@ -3,15 +3,22 @@
 import { correct, inTurn } from "./showing.js";
 import { articleOf, formOf, mark, movementOf, numberOf, on, percent, say } from "./work.js";
 
+// A double click is one correction, even if the first has been made by the time of the second.
+on("click", ":is(.section-editor, .kept-aside) button:not([data-nudge])", (_, event) => {
+  if (event.detail < 2) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+});
+
 // `describe` is called when the edit's turn comes, with the article as it is then.
-function change(element, describe, done) {
+export function change(element, describe, done) {
   const { id } = articleOf(element);
   const article = () => document.getElementById(id);
   inTurn(async () => {
     await correct({ movement: numberOf(article()), ...describe(article()) });
     showChosen(article());
     say(article(), done);
-  }).catch(({ detail }) => say(article(), `Not changed: ${detail}.`));
+  }).catch(({ detail }) => say(article(), `Not changed: ${detail.replace(/\.$/, "")}.`));
 }
 
 const chooser = (article) => article.querySelector(".section-editor select");
@@ -22,9 +29,10 @@ function showChosen(article) {
 
 // Where a section may start: at a bar, or else at a chord, between its neighbours.
 function stops(article, section) {
-  const { bars, chords } = movementOf(article).segmentation;
+  const { segmentation, placings } = movementOf(article);
   const form = formOf(article);
-  const starts = (bars.length ? bars : chords).map(({ start }) => start);
+  const steps = [segmentation?.bars, segmentation?.chords, placings].find((each) => each?.length) ?? [];
+  const starts = steps.map(({ start }) => start);
   return starts.filter((start) => start > form[section - 1]?.start && start < form[section].end);
 }
 

@@ -1,58 +1,93 @@
 // The files and the pasted text that a guide is made from, and the errors that they cause.
 
+import { keep, kept } from "./keeping.js";
+import { post } from "./server.js";
 import { on } from "./work.js";
 
-const form = document.getElementById("inputs");
-const chosen = { sources: [], chords: [] };
-const PASTED = { sources: "Pasted text", chords: "Pasted chords" };
-const box = (field) => document.querySelector(`#${field} textarea`);
+const byId = (id) => document.getElementById(id);
 const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const [form, box] = [byId("inputs"), byId("pasted")];
+const TYPED = ["pasted", "work-name", "movement", "style"];
+const PASTED = "Pasted text";
+let chosen = [];
+
+const isSound = ({ type, name }) => /^(audio|video)\/(?!.*midi?$)/.test(type) || /\.(mp3|m4a|wav|flac|ogg|oga|opus)$/i.test(name);
+export const chosenSound = () => chosen.find(isSound);
+export const chosenFile = (name) => [...chosen, ...pasted()].find((file) => file.name === name);
+export const hasInput = () => chosen.length > 0 || TYPED.some((id) => byId(id).value);
 
 // Names are kept distinct, since an error finds its file by name.
 function named(content, name) {
-  const taken = new Set(Object.values(chosen).flat().map((file) => file.name));
+  const taken = new Set(chosen.map((file) => file.name));
   let free = name.replace(/["\r\n]/g, "'");
   for (let n = 2; taken.has(free); n++) free = name.replace(/(\.\w+)?$/, ` ${n}$1`);
-  return new File([content], free);
+  return new File([content], free, { type: content.type });
 }
 
-function add(field, files) {
-  if (field === "chords" && files.length) [chosen.chords, box(field).value, files] = [[], "", [files[0]]];
-  for (const file of files) chosen[field].push(named(file, file.name));
-  list(field);
+const pasted = () => (box.value.trim() ? [named(box.value, PASTED)] : []);
+
+function add(files) {
+  for (const file of files) chosen.push(named(file, file.name));
+  if (files.some(isSound)) byId("follow").checked = false;
+  changed();
 }
 
-function list(field) {
-  const items = chosen[field].map((file) => {
-    const remove = create("button", { type: "button", className: "link", textContent: "Remove", ariaLabel: `Remove ${file.name}` });
-    remove.onclick = () => {
-      chosen[field] = chosen[field].filter((other) => other !== file);
-      list(field);
-      box(field).focus();
+function changed() {
+  const button = (textContent, file, onclick) => create("button", { type: "button", className: "link", textContent, ariaLabel: `${textContent} ${file.name}`, onclick });
+  const items = chosen.map((file) => {
+    const remove = () => {
+      chosen = chosen.filter((other) => other !== file);
+      changed();
+      box.focus();
+    };
+    const edit = async () => {
+      const text = await file.text();
+      add(pasted());
+      box.value = text;
+      remove();
     };
     const item = create("li");
-    item.append(create("span", { textContent: file.name }), remove, create("p", { className: "error", role: "alert" }));
+    const buttons = [...(file.name.startsWith(PASTED) ? [button("Edit", file, edit)] : []), button("Remove", file, remove)];
+    item.append(create("span", { textContent: file.name }), ...buttons, create("p", { className: "error", role: "alert" }));
     return item;
   });
-  document.querySelector(`#${field} ul`).replaceChildren(...items);
+  form.querySelector("ul").replaceChildren(...items);
+  byId("consent").hidden = !chosenSound();
+  keepTyped();
+  keep("files", chosen);
 }
 
-const pasted = (field) => (box(field).value.trim() ? [named(box(field).value, PASTED[field])] : []);
+function keepTyped() {
+  sessionStorage.typed = JSON.stringify(TYPED.map((id) => byId(id).value));
+}
 
+// The sound is left out unless the user has agreed to send it.
 export function request() {
   const data = new FormData();
   for (const [name, value] of new FormData(form)) if (value.trim()) data.append(name, value.trim());
-  for (const file of [...chosen.sources, ...pasted("sources")]) data.append("sources", file);
-  for (const file of [...chosen.chords, ...pasted("chords")].slice(0, 1)) data.append("chords", file);
-  return data;
+  for (const file of [...chosen, ...pasted()]) if (!isSound(file) || byId("follow").checked) data.append("sources", file);
+  if (data.has("sources")) return data;
+  throw { detail: chosenSound() ? "Tick “Follow the recording”, or add a description or chords." : "Drop a file or paste some text first." };
 }
 
-export function fill({ sources, chords }) {
+export function clearInputs() {
   form.reset();
-  chosen.sources = [];
-  const file = ({ name, text }) => new File([text], name);
-  add("chords", [file(chords)]);
-  add("sources", sources.map(file));
+  chosen = [];
+  changed();
+}
+
+export async function restoreInputs() {
+  JSON.parse(sessionStorage.typed ?? "[]").forEach((value, n) => (byId(TYPED[n]).value = value));
+  chosen.unshift(...((await kept("files")) ?? []));
+  changed();
+}
+
+// Where there is a language model, it is offered with the place that the text would go to.
+export async function offerMethods() {
+  const { methods = [] } = await post("v1/methods", {}, { quietly: true }).then((answer) => answer.json(), () => ({}));
+  const offered = methods.find(({ name }) => name === "language-model");
+  byId("language-model").hidden = !offered;
+  if (offered) form.querySelector("#language-model small").textContent = `The descriptions will be sent to ${offered.model} at ${offered.sends_text_to}.`;
 }
 
 export function clearErrors() {
@@ -60,46 +95,43 @@ export function clearErrors() {
 }
 
 function slotFor(code, name = "") {
-  for (const field of Object.keys(chosen)) {
-    const index = chosen[field].findIndex((file) => file.name === name);
-    if (index >= 0) return document.querySelectorAll(`#${field} li .error`)[index];
-    if (name.startsWith(PASTED[field])) return document.getElementById(`${field}-error`);
-  }
-  const empty = !request().has("sources") && !request().has("chords") && code === "invalid_option";
-  return document.getElementById(code === "not_found" ? "work-error" : empty ? "sources-error" : "form-error");
+  const index = chosen.findIndex((file) => file.name === name);
+  if (form.hidden) return byId("page-error");
+  if (index >= 0) return form.querySelectorAll("li .error")[index];
+  return byId(name.startsWith(PASTED) ? "pasted-error" : code === "not_found" && byId("work-name").value ? "work-error" : "page-error");
 }
 
 export function showError({ code, detail, message, place = {} }, slot = slotFor(code, place.file)) {
   const where = ["page", "line"].filter((unit) => place[unit]).map((unit) => `${unit} ${place[unit]}: `);
   const text = where.join("") + (detail ?? message);
   slot.textContent = text[0].toUpperCase() + text.slice(1);
+  if (slot.id !== "page-error") slot.scrollIntoView({ block: "center" });
 }
 
-on("change", ".card [type=file]", (input) => {
-  add(input.closest(".card").id, [...input.files]);
+on("input", "#inputs", keepTyped);
+on("click", "#page-error", (error) => (error.textContent = ""));
+
+on("change", "#files", (input) => {
+  add([...input.files]);
   input.value = "";
 });
 
-on("input", "#chords textarea", () => {
-  chosen.chords = [];
-  list("chords");
-});
-
 on("click", "#add-pasted", () => {
-  add("sources", pasted("sources"));
-  box("sources").value = "";
-  box("sources").focus();
+  const files = pasted();
+  box.value = "";
+  add(files);
+  box.focus();
 });
 
-// A file dropped beside the cards is a description; left to the browser, it would replace the page.
+// A file may be dropped anywhere; left to the browser, it would replace the page.
 for (const type of ["dragover", "dragleave", "drop"]) {
   on(type, "html", (_, event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
-    const target = event.target.closest(".card") ?? document.getElementById("sources");
-    for (const card of form.querySelectorAll(".card")) card.classList.toggle("dragged-over", type === "dragover" && card === target);
+    form.classList.toggle("dragged-over", type === "dragover");
     if (type !== "drop") return;
     form.hidden = false;
-    add(target.id, [...event.dataTransfer.files]);
+    add([...event.dataTransfer.files]);
+    form.querySelector("ul").scrollIntoView({ block: "center" });
   });
 }

@@ -1,12 +1,14 @@
-// The page's own buttons: make, open, correct, undo, save and export.
+// The page's own buttons: make, open, start afresh, correct, undo, save and export.
 
-import "./authors.js";
+import "./choices.js";
 import "./editing.js";
 import "./pointing.js";
-import { clearErrors, fill, request, showError } from "./inputs.js";
-import { post } from "./server.js";
-import { inTurn, open, state, undo } from "./showing.js";
-import { on, work } from "./work.js";
+import "./sentences.js";
+import { chosenFile, chosenSound, clearErrors, clearInputs, hasInput, offerMethods, request, restoreInputs, showError } from "./inputs.js";
+import { attach, soundOf } from "./player.js";
+import { formOfFields, post, watched } from "./server.js";
+import { asFile, follow, hasGuide, inTurn, noteState, open, restoreGuide, state, undo } from "./showing.js";
+import { articleOf, movementOf, numberOf, on, say, work } from "./work.js";
 
 const byId = (id) => document.getElementById(id);
 let busy = false;
@@ -17,32 +19,30 @@ function showInputs(shown) {
   scrollTo(0, 0);
 }
 
-// `obtain` gives a saved guide. Without a `slot`, each error goes beside the input that caused it.
-async function load(obtain, slot) {
-  if (busy || (state.unsaved && !confirm("Your corrections are not saved. Leave them behind?"))) return;
-  busy = true;
+function attempt(step) {
   clearErrors();
-  byId("progress").textContent = "Working…";
-  try {
-    await inTurn(async () => open(await obtain()));
-    const unread = slot ? [] : work().warnings.filter(({ code }) => ["invalid_input", "too_large"].includes(code));
-    unread.forEach((problem) => showError(problem));
-    byId("tools").hidden = false;
-    showInputs(unread.length > 0);
-    if (!unread.length) byId("title").focus();
-  } catch (problem) {
-    showError(problem, slot);
-  } finally {
-    byId("progress").textContent = "";
-    busy = false;
-  }
+  return inTurn(step).catch(showError);
 }
 
-const make = async () => (await post("v1/guide", request())).text();
+// The guide on show stays until another has come.
+async function load(path, body, afterwards = () => {}) {
+  if (busy || (state.unsaved && !confirm("Your corrections are not saved. Leave them behind?"))) return;
+  busy = true;
+  await attempt(async () => {
+    await open(await watched(path, body()));
+    showInputs(false);
+    byId("title").focus();
+    afterwards();
+  });
+  busy = false;
+}
 
-function fromBar(step) {
-  clearErrors();
-  inTurn(step).catch((problem) => showError(problem, byId("tools-error")));
+function attachSound() {
+  const sound = chosenSound();
+  const articles = [...document.querySelectorAll(".movement:has(audio)")];
+  const timed = articles.filter((article) => movementOf(article).recording?.name === sound?.name);
+  const scored = articles.filter((article) => movementOf(article).segmentation?.chords.length);
+  for (const article of !sound ? [] : timed.length ? timed : [...scored, ...articles].slice(0, 1)) attach(article, sound);
 }
 
 function download(blob, suffix) {
@@ -54,36 +54,50 @@ function download(blob, suffix) {
 
 on("submit", "#inputs", (_, event) => {
   event.preventDefault();
-  load(make);
+  load("page/make", request, attachSound);
 });
 
-on("click", "[data-example]", (button) =>
-  load(async () => {
-    fill(await (await fetch(`page/examples/${button.dataset.example}`)).json());
-    return make();
-  }),
-);
+on("click", "[data-example]", (button) => load("page/example", () => ({ name: button.dataset.example })));
 
 on("change", "#open", async (input) => {
   const [file] = input.files;
-  if (file) await load(() => file, byId("form-error"));
+  if (file) await load("page/open", () => formOfFields({ file }));
   input.value = "";
 });
 
+on("click", "#afresh", () => {
+  if ((hasInput() || state.unsaved) && !confirm("Clear your files, your text and the guide?")) return;
+  clearInputs();
+  attempt(() => open({ html: "", exports: "" }));
+});
+
+on("click", '[data-action="follow"]', (button) => {
+  const article = articleOf(button);
+  const score = chosenFile(movementOf(article).segmentation?.name);
+  attempt(async () => {
+    await follow(numberOf(article), soundOf(article).file, score);
+    say(byId(article.id), "The guide now follows the recording. Tap to correct a time.");
+  });
+});
+
 on("click", "#show-inputs", () => showInputs(byId("inputs").hidden));
-on("click", "#edit", (button) => (button.ariaPressed = byId("result").classList.toggle("editing")));
-on("click", "#undo", () => fromBar(undo));
+on("click", "#undo", () => attempt(undo));
+
+on("click", "#edit", (button) => {
+  button.ariaPressed = byId("result").classList.toggle("editing");
+  byId("result").dispatchEvent(new Event("replaced", { bubbles: true }));
+});
 
 on("click", "#save", () =>
-  fromBar(() => {
-    download(new Blob([JSON.stringify(work())], { type: "application/json" }), ".json");
-    state.unsaved = false;
+  attempt(() => {
+    download(asFile(), ".json");
+    return noteState(false);
   }),
 );
 
 on("click", "[data-format]", ({ dataset, parentNode }) =>
-  fromBar(async () => {
-    const body = JSON.stringify({ guide: work(), kind: parentNode.dataset.kind, movement: Number(parentNode.dataset.index) });
+  attempt(async () => {
+    const body = { guide: work(), kind: parentNode.dataset.kind, movement: Number(parentNode.dataset.index) };
     download(await (await post(`page/export?format=${dataset.format}`, body)).blob(), dataset.suffix);
     closeExports();
   }),
@@ -101,7 +115,16 @@ on("keydown", "html", (_, event) => {
   const typing = event.target.matches("textarea, input:not([type=radio], [type=checkbox], [type=file])") && event.target.value;
   if (event.key !== "z" || !(event.ctrlKey || event.metaKey) || event.shiftKey || typing) return;
   event.preventDefault();
-  fromBar(undo);
+  attempt(undo);
 });
 
+// A reload keeps the work, but closing the tab does not, and a page cannot tell which is coming.
 addEventListener("beforeunload", (event) => state.unsaved && event.preventDefault());
+
+attempt(async () => {
+  await restoreInputs();
+  await restoreGuide();
+  if (!hasGuide()) return;
+  showInputs(false);
+  if (work().movements.some(({ recording }) => recording?.name && recording.name === chosenSound()?.name)) attachSound();
+}).then(offerMethods);

@@ -1,7 +1,8 @@
-// Puts a rendered guide on the page, and keeps the earlier states for undo.
+// Puts a rendered guide on the page, keeps it across reloads, and keeps the earlier states for undo.
 
+import { keep, kept } from "./keeping.js";
 import { resume, silence } from "./player.js";
-import { post } from "./server.js";
+import { formOfFields, post, watched } from "./server.js";
 import { on, work } from "./work.js";
 
 const result = document.getElementById("result");
@@ -9,52 +10,56 @@ const undoButton = document.getElementById("undo");
 const earlier = [];
 let queue = Promise.resolve();
 export const state = { unsaved: false };
+export const hasGuide = () => result.childElementCount > 0;
+export const asFile = (json = JSON.stringify(work())) => new File([json], "guide");
+const render = async (file) => (await post("page/open", formOfFields({ file }))).json();
 
 function show({ html, exports }) {
   result.innerHTML = html; // Escaped by the server's templates.
   document.getElementById("export-menu").innerHTML = exports;
+}
+
+export function noteState(unsaved) {
+  state.unsaved = unsaved;
   undoButton.disabled = !earlier.length;
+  document.getElementById("tools").hidden = !hasGuide();
+  document.title = hasGuide() ? `${work().title} · Ritornello` : "Ritornello";
+  return keep("guide", hasGuide() && { json: JSON.stringify(work()), unsaved });
 }
 
-async function render(saved) {
-  const body = new FormData();
-  body.append("file", new File([saved], "guide"));
-  return (await post("page/open", body)).json();
-}
-
-export async function open(saved) {
-  const rendered = await render(saved);
+export function open(rendered, unsaved = false) {
   silence();
   earlier.length = 0;
-  state.unsaved = false;
   show(rendered);
-  document.title = `${work().title} · Ritornello`;
+  return noteState(unsaved);
+}
+
+export async function restoreGuide() {
+  const { json, unsaved } = (await kept("guide")) || {};
+  if (json) await open(await render(asFile(json)), unsaved);
 }
 
 // Show the same guide in another state, leaving the focus, the choices and the scrolling as they were.
-function replace(rendered) {
+function replace(change) {
   const focused = document.activeElement.id;
-  const kept = [...result.querySelectorAll("[id]:is(select, [type=radio], [type=checkbox], .strip, .columns, .lines)")].map(
-    ({ id, checked, selectedIndex, scrollLeft, scrollTop }) => ({ id, checked, selectedIndex, scrollLeft, scrollTop }),
+  const choices = [...result.querySelectorAll("[id]:is(select, details, [type=radio], [type=checkbox], .strip, .columns, .lines)")].map(
+    ({ id, checked, open, selectedIndex, scrollLeft, scrollTop }) => ({ id, checked, selectedIndex, open, scrollLeft, scrollTop }),
   );
-  show(rendered);
-  for (const { id, checked, selectedIndex, ...scrolling } of kept) {
+  change();
+  for (const { id, checked, selectedIndex, ...rest } of choices) {
     const element = document.getElementById(id) ?? {};
     if ("checked" in element) element.checked = checked;
-    if (element.type === "checkbox") element.dispatchEvent(new Event("change"));
+    if (element.type === "checkbox" && !checked) element.dispatchEvent(new Event("change"));
     if (element.options) element.selectedIndex = Math.min(selectedIndex, element.length - 1);
-    Object.assign(element, scrolling);
+    Object.assign(element, rest);
   }
   resume();
+  result.dispatchEvent(new Event("replaced", { bubbles: true }));
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-  state.unsaved = true;
+  noteState(true);
 }
 
-function remember() {
-  earlier.push(JSON.stringify(work()));
-  undoButton.disabled = false;
-  state.unsaved = true;
-}
+const remember = () => earlier.push(JSON.stringify(work()));
 
 // One after another, so that each step starts from the guide that the last one left.
 export function inTurn(step) {
@@ -63,17 +68,30 @@ export function inTurn(step) {
   return done;
 }
 
+// Only the movement that is corrected travels, which keeps a whole symphony as quick as a song.
 export async function correct(edit) {
-  const rendered = await (await post("page/edit", JSON.stringify({ guide: work(), ...edit }))).json();
+  const movements = work().movements.map((each, n) => (n === edit.movement || edit.credit ? each : {}));
+  const answer = await (await post("page/edit", { guide: { ...work(), movements }, ...edit })).json();
   remember();
-  replace(rendered);
+  replace(() => {
+    if (answer.html) return show(answer);
+    work().movements[edit.movement] = answer.movement;
+    document.getElementById(`m${edit.movement}`).outerHTML = answer.article;
+  });
+}
+
+export async function follow(movement, recording, chords) {
+  const rendered = await watched("page/follow", formOfFields({ guide: asFile(), movement, recording, chords }));
+  remember();
+  replace(() => show(rendered));
 }
 
 export async function undo() {
   if (!earlier.length) return;
-  const rendered = await render(earlier.at(-1));
+  const rendered = await render(asFile(earlier.at(-1)));
   earlier.pop();
-  replace(rendered);
+  replace(() => show(rendered));
 }
 
 on("retiming", ".movement", remember);
+on("retimed", ".movement", () => noteState(true));

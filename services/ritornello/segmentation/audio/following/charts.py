@@ -4,8 +4,9 @@ It is a semi-Markov model, run twice: the second run knows how long this chart's
 performance leaves the order of the page.
 """
 
+from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -24,12 +25,20 @@ from ritornello.segmentation.song.decoding import LABELS, OPENS
 BEATS, LONGEST = 4, 16
 """To a step of the recording, and in a chord before it has to be begun again."""
 NONE, ANY = 24, 25
-HEARING, NAMING, OPENING, OFF_THE_BAR = 0.7, 0.1, 0.5, (0.0, 2.0, 0.7, 2.0)
+HEARING, NAMING, OPENING, OFF_THE_BAR = 0.9, 0.15, 0.7, (0.0, 1.0, 0.4, 1.0)
 """What the chords and the labels that were heard count for at each beat, and a likely opening for a section's start."""
-HOLD, JUMP, BREAK_OFF, ANYWHERE, STRAY, ASTRAY = 3.0, 3.5, 3.0, 9.0, 6.0, 0.1
+HOLD, JUMP, BREAK_OFF, ANYWHERE, STRAY, ASTRAY = 6.0, 4.0, 4.0, 25.0, 14.0, 0.07
 """Costs, in log odds; and last the chance of any beat of music that is not on the page."""
+WRITTEN_OUT = 25.0
+"""The least that a jump costs in a chart that writes its returns out."""
+MISHEARD, SPREAD = 0.03, 0.6
+"""The least chance of any chord; and in octaves, how far the lengths of chords stray in a chart that is written out."""
+A_CHORD = 0.8
+"""Given back for each chord played. Each costs the chance of its length, so skipping sections would otherwise pay."""
 RATIOS = 2.0 ** np.arange(-4, 5)
-KEYS_TRIED, LEAST_FIT, DOUBTFUL, DOUBT_BEATS = 2, 0.4, 0.25, 32
+KEYS_TRIED, DOUBTFUL, DOUBT_BEATS = 2, 0.25, 32
+MOST_REGRET = 1.4
+"""In log odds a beat: how much worse the page may fit than the chords that were heard, and still be of this music."""
 
 
 class Page(NamedTuple):
@@ -69,16 +78,16 @@ def follow_chart(
         gains = HEARING * np.log(chances[:, own]) + NAMING * names[:, page.labels]
         return *_best_path(gains, _lasting(page.beats, ratios), page.sections, starts, openings, jump), own
 
-    vague = np.exp(-0.5 * np.log2(RATIOS) ** 2)
-    tried = {shift: run(shift, vague, JUMP) for shift in _likely_keys(page, chances)}
+    least = WRITTEN_OUT if _is_written_out(page) else 0
+    usual, spread = (len(chances) / page.beats.sum(), SPREAD) if least else (1, 1)
+    vague = np.exp(-0.5 * (np.log2(RATIOS / usual) / spread) ** 2)
+    tried = {shift: run(shift, vague, max(JUMP, least)) for shift in _likely_keys(page, chances)}
     shift = max(tried, key=lambda shift: tried[shift][0])
-    _, path, triads = run(shift, *_habits(tried[shift][1], page, vague))
+    ratios, jump = _habits(tried[shift][1], page, vague)
+    total, path, triads = run(shift, ratios, max(jump, least))
     heard_right = np.concatenate([chances[first:stop, triads[chord]] * (chord >= 0) for chord, first, stop in path])
-    breaks = sum(
-        two.chord != one.chord + 1 and page.sections[two.chord] == page.sections[two.chord - 1]
-        for one, two in pairwise(path)
-    )
-    if fit(heard_right, chances, breaks) < LEAST_FIT:
+    accounted = heard_right.sum() / chances[:, :ANY].max(axis=1).sum()
+    if accounted < SURELY_THIS and _regret(chances, total - A_CHORD * len(path)) > MOST_REGRET:
         raise refusal()
     nearby = np.convolve(
         np.pad(heard_right, DOUBT_BEATS // 2, mode="reflect"), np.ones(DOUBT_BEATS) / DOUBT_BEATS, "valid"
@@ -95,9 +104,8 @@ def follow_chart(
     return Followed(stretches, shift)
 
 
-def fit(heard_right: np.ndarray, chances: np.ndarray, breaks: int) -> float:
-    """How much of what was heard the page accounts for."""
-    return float((heard_right.sum() - BEATS * 2 * breaks) / chances[:, :ANY].max(axis=1).sum())
+def _regret(chances: np.ndarray, total: float) -> float:
+    return float(np.log(chances[:, :ANY].max(axis=1)).mean() - total / HEARING / len(chances))
 
 
 def _page(chart: Chart, sections: Sequence[Section]) -> Page:
@@ -109,6 +117,12 @@ def _page(chart: Chart, sections: Sequence[Section]) -> Page:
     places = (np.searchsorted([section.start for section in sections], (starts + ends) / 2) - 1).clip(0)
     named = [SONG_LABELS.index(each.label) if each.label in SONG_LABELS[:-1] else len(SONG_LABELS) for each in sections]
     return Page(triads, BEATS * (ends - starts) / bar, places, np.array(named)[places])
+
+
+def _is_written_out(page: Page) -> bool:
+    """Whether a section other than a verse is on the page a second time."""
+    runs = Counter(label for label, _ in groupby(page.labels.tolist()) if label != SONG_LABELS.index("verse"))
+    return max(runs.values(), default=0) > 1
 
 
 def _by_beat(heard: Heard, beats: np.ndarray) -> np.ndarray:
@@ -126,7 +140,7 @@ def _by_beat(heard: Heard, beats: np.ndarray) -> np.ndarray:
             3 * major + np.roll(major, -3, axis=1) + np.roll(major, 4, axis=1),
         ]
     )
-    return np.column_stack([means[:, :NONE] + 0.05 * kin + 0.01, means[:, NONE] + 0.03, np.full(len(means), 0.3)])
+    return np.column_stack([means[:, :NONE] + 0.05 * kin + MISHEARD, means[:, NONE] + 0.03, np.full(len(means), 0.3)])
 
 
 def _likely_keys(page: Page, chances: np.ndarray) -> list[int]:
@@ -145,7 +159,7 @@ def _lasting(beats: np.ndarray, ratios: np.ndarray) -> np.ndarray:
     """The log chance of each length, from the longest down, for each chord."""
     lengths = np.arange(LONGEST, 0, -1)[:, None]
     odd = np.abs(np.log2(lengths / beats) - np.rint(np.log2(lengths / beats))) > 0.1
-    return np.log(ratios[_ratio_of(lengths, beats)] / ratios.sum() + 1e-3) - 1.2 * odd
+    return np.log(ratios[_ratio_of(lengths, beats)] / ratios.sum() + 1e-3) - 1.2 * odd + A_CHORD
 
 
 def _habits(path: list[Played], page: Page, vague: np.ndarray) -> tuple[np.ndarray, float]:
@@ -162,6 +176,7 @@ def _best_path(
     count, size = gains.shape
     is_first = np.diff(sections, prepend=-1) != 0
     firsts, lasts, jump = np.flatnonzero(is_first), np.flatnonzero(np.roll(is_first, -1)), max(jump, 0.5)
+    anywhere = max(ANYWHERE, jump + BREAK_OFF)
     so_far, astray = (
         np.cumsum(np.pad(gains, ((1, 0), (0, 0))), axis=0, dtype=np.float32),
         HEARING * np.log(ASTRAY) - 2 * NAMING,
@@ -172,11 +187,11 @@ def _best_path(
     def ways_in(beat: int) -> tuple[np.ndarray, np.ndarray]:
         """For each chord, the best from the one before it or from itself; and the best from anywhere else."""
         if not beat:
-            return np.where(np.arange(size), -np.inf, 0), np.where(is_first, -jump, -ANYWHERE)
+            return np.where(np.arange(size), -np.inf, 0), np.where(is_first, -jump, -anywhere)
         row, best = ended[beat], ended[beat].max()
         near = row - HOLD
         np.maximum(near[1:], row[:-1], out=near[1:])
-        far = np.full(size, max(best, strayed[beat]) - ANYWHERE, np.float32)
+        far = np.full(size, max(best, strayed[beat]) - anywhere, np.float32)
         far[firsts] = max(row[lasts].max() - jump, best - jump - BREAK_OFF, strayed[beat] - jump / 2)
         return near, far
 
@@ -197,7 +212,7 @@ def _best_path(
             before = int(ended[first].argmax())
         else:
             first = beat - LONGEST + int((begun[beat : LONGEST + beat, chord] + lasting[:, chord]).argmax())
-            costs = np.full(size + 1, jump + BREAK_OFF if is_first[chord] else ANYWHERE)
+            costs = np.full(size + 1, jump + BREAK_OFF if is_first[chord] else anywhere)
             if is_first[chord]:
                 costs[lasts], costs[-1] = jump, jump / 2
             costs[chord] = min(costs[chord], HOLD)

@@ -25,7 +25,7 @@ PACES = np.array([0.12, 0.0, 0.06, 0.25], np.float32)
 REPEAT, CUT, OUTSIDE = 0.5, 9.0, 0.25
 """What it costs to take a jump that the score has and one that it lacks, and how well anything fits before or after."""
 BANDS, FINE_PACES, ATTACKS = (80, 24), np.array([0.12, 0.0, 0.1, 0.25], np.float32), 1.0
-LEAST_FIT, DOUBTFUL, DOUBT_SECONDS = 0.5, 0.4, 4.0
+LEAST_FIT, DOUBTFUL, DOUBT_SECONDS = 0.58, 0.5, 4.0
 
 
 class Notes(NamedTuple):
