@@ -1,7 +1,7 @@
 # `docker compose -f docker-compose.yml -f docker-compose.gpu.yml up --wait`. Needs the NVIDIA Container Toolkit.
 services:
   torchserve:
-    image: ${REGISTRY:-localhost/ritornello}/torchserve-cuda:${TAG:-0.1.0}
+    image: ${REGISTRY:-localhost/ritornello}/torchserve-cuda:${TAG:-0.2.0}
     build:
       target: torchserve-cuda
     environment:

@@ -26,7 +26,7 @@ x-healthy: &healthy
 services:
   gateway:
     <<: *built
-    image: ${REGISTRY:-localhost/ritornello}/gateway:${TAG:-0.1.0}
+    image: ${REGISTRY:-localhost/ritornello}/gateway:${TAG:-0.2.0}
     build: {<<: *build, target: gateway}
     environment:
       RITORNELLO_ALIGNMENT_ADDRESS: dns:///alignment:50052
@@ -43,7 +43,7 @@ services:
 
   alignment:
     <<: *built
-    image: ${REGISTRY:-localhost/ritornello}/alignment:${TAG:-0.1.0}
+    image: ${REGISTRY:-localhost/ritornello}/alignment:${TAG:-0.2.0}
     build: {<<: *build, target: alignment}
     environment:
       RITORNELLO_REDIS_URL: redis://redis:6379/0
@@ -53,7 +53,7 @@ services:
 
   segmentation:
     <<: *built
-    image: ${REGISTRY:-localhost/ritornello}/segmentation:${TAG:-0.1.0}
+    image: ${REGISTRY:-localhost/ritornello}/segmentation:${TAG:-0.2.0}
     build: {<<: *build, target: segmentation}
     environment:
       RITORNELLO_REDIS_URL: redis://redis:6379/0
@@ -64,7 +64,7 @@ services:
 
   torchserve:
     <<: *built
-    image: ${REGISTRY:-localhost/ritornello}/torchserve:${TAG:-0.1.0}
+    image: ${REGISTRY:-localhost/ritornello}/torchserve:${TAG:-0.2.0}
     build: {<<: *build, target: torchserve}
     # Java unpacks a native library there and loads it.
     tmpfs: ["/tmp:size=256m,mode=1777,exec"]

@@ -148,24 +148,29 @@ def sheet(content):
 
 
 def prose(data):
-    from ritornello.alignment.movements.names import number_movements
+    from reading import FINDER
+
     from ritornello.alignment.readers import read_source
     from ritornello.alignment.text.reading import read
 
     content = zipped("word/document.xml", data) if data.startswith(b"<w:document") else data
     sentences = read_source("", content, sentence_per_line=one_in(16, data)).sentences
     assert sentences and all(sentence.text.strip().encode() for sentence in sentences)
-    assert len(number_movements(sentences)) == len(sentences)
+    assert len(FINDER.divide([sentences])[0]) == len(sentences)
     for sentence in sentences:
         read(sentence.text)
 
 
 def collection(data):
     """The name of a work on the first line, and a book on the rest."""
+    from reading import FINDER
+
     from ritornello.alignment.collection import collect
 
     name, _, book = data.partition(b"\n")
-    passages, _ = collect(name.decode(errors="replace"), [("book", book)], method="lda" if one_in(16, data) else "")
+    passages, _ = collect(
+        name.decode(errors="replace"), [("book", book)], finder=FINDER, method="lda" if one_in(16, data) else ""
+    )
     assert all(passage.text.strip() and math.isfinite(passage.score) for passage in passages)
 
 
@@ -178,20 +183,28 @@ def guide(content):
     formats[len(content) % len(formats)].write(opened)
 
 
-NOTATION = "segmentation.charts.notation segmentation.charts.timeline"
+def recording(content):
+    from ritornello.segmentation.audio.recording import Recording
+
+    rows = Recording(content).chroma.rows
+    assert rows.shape[1] == 24 and math.isfinite(rows.sum())
+
+
+NOTATION = "segmentation.readers segmentation.harmony"
 TARGETS = {
     "musicxml": Target(musicxml, NOTATION),
     "abc": Target(chart_file, NOTATION),
     "ireal": Target(ireal, NOTATION),
     "romantext": Target(chart_file, NOTATION),
     "midi": Target(midi, NOTATION),
-    "chords": Target(chords, "segmentation.harmony"),
-    "tables": Target(chart_file, "segmentation.charts"),
-    "json": Target(chart_file, "segmentation.charts"),
-    "sheets": Target(sheet, "segmentation.charts gateway.exports.charts"),
-    "prose": Target(prose, "alignment.documents alignment.language alignment.movements"),
+    "chords": Target(chords, "music"),
+    "tables": Target(chart_file, "segmentation.readers"),
+    "json": Target(chart_file, "segmentation.readers"),
+    "sheets": Target(sheet, "segmentation.readers exports.charts music"),
+    "prose": Target(prose, "alignment.readers alignment.text alignment.movements"),
     "collection": Target(collection, "alignment.collection"),
-    "guide": Target(guide, "gateway.guide gateway.exports gateway.web"),
+    "guide": Target(guide, "guide exports"),
+    "recording": Target(recording, "segmentation.audio runtime.sound"),
 }
 
 

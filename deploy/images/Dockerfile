@@ -1,5 +1,5 @@
 # One target for each image: gateway, alignment, segmentation, torchserve and torchserve-cuda. From the repository root:
-#   docker build -f deploy/images/Dockerfile --target gateway -t localhost/ritornello/gateway:0.1.0 .
+#   docker build -f deploy/images/Dockerfile --target gateway -t localhost/ritornello/gateway:0.2.0 .
 
 # Any Debian 12 image with Python 3.11, pip and venv.
 ARG BASE=python:3.11.14-slim-bookworm

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from ritornello.alignment.evaluation.movements import read_movements
+from ritornello.alignment.evaluation.corpus import read_corpus
 from ritornello.alignment.evaluation.scoring import Estimate, cases, score
 from ritornello.runtime.errors import RitornelloError
 
@@ -23,7 +23,7 @@ def written(folder, *records):
 
 
 def test_scores_count_links_and_parts(tmp_path):
-    (movement,) = read_movements([written(tmp_path, ROW, ROW | {"split": "train"})], "test")
+    (movement,) = read_corpus([written(tmp_path, ROW, ROW | {"split": "train"})], "test").movements
     estimate = Estimate(
         {(0, 0, 1, 0): 0.9, (0, 1, 1, 0): 0.35, (0, 1, 1, 1): 0.35}, [["opening"] * 3, ["opening", "coda"]]
     )
@@ -31,7 +31,10 @@ def test_scores_count_links_and_parts(tmp_path):
     assert [scores[name] for name in ("precision", "recall", "f", "part_accuracy")] == [0.333, 0.5, 0.4, 0.6]
     assert [(band["links"], band["right"]) for band in scores["calibration"]] == [(2, 0), (1, 1)]
     (matched,) = cases([movement], "matched")
-    assert (matched.texts[0], matched.links) == (["Horns begin.", "Flutes end."], {(0, 0, 1, 0), (0, 1, 1, 1)})
+    assert ([each.text for each in matched.texts[0]], matched.links) == (
+        ["Horns begin.", "Flutes end."],
+        {(0, 0, 1, 0), (0, 1, 1, 1)},
+    )
 
 
 @pytest.mark.parametrize(
@@ -45,7 +48,7 @@ def test_scores_count_links_and_parts(tmp_path):
 )
 def test_a_bad_row_is_named_by_its_line(tmp_path, record, cause):
     with pytest.raises(RitornelloError, match=cause) as caught:
-        read_movements([written(tmp_path, ROW, record)], "all")
+        read_corpus([written(tmp_path, ROW, record)], "all")
     assert caught.value.place.line == 2
 
 

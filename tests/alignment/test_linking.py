@@ -5,16 +5,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ritornello.alignment.learnt import lattice, tiles
+from ritornello.alignment.learnt import lattice, paths, tiles
 from ritornello.alignment.learnt.heads import rounds
 from ritornello.alignment.learnt.heads.signals import Signals
 from ritornello.alignment.results import parts, rows
 from ritornello.alignment.results.findings import Findings, Link, Ref
+from ritornello.alignment.text.reading import read
 from ritornello.alignment.training.fitting import Lesson, Recipe, fit_rows, round_slope
 from ritornello.runtime.numerics import softmax
 
 MOVES = {lattice.DOWN: (1, 0), lattice.RIGHT: (0, 1), lattice.DIAGONAL: (1, 1)}
 seeds = st.integers(0, 2**32 - 1).map(np.random.default_rng)
+
+
+def arrange(links, stages, form="", text="Horns call."):
+    return rows.arrange([[read(text)] * len(own) for own in stages], Findings(links, stages, form)).rows
 
 
 def paths_to(i, j, width):
@@ -44,11 +49,11 @@ def test_the_lattice_agrees_with_counting_every_path(height, width, rng):
 def test_the_gradient_through_the_lattice_is_that_of_the_loss():
     rng = np.random.default_rng(0)
     lesson = Lesson(Signals(np.empty(0), np.zeros((3, 4))), rng.integers(2, size=(3, 4)))
-    outputs = rng.normal(size=(12, rounds.OUTPUTS, 2))
+    outputs = rng.normal(size=(12, paths.SCORES, 2))
 
     def loss(outputs):
-        votes = lattice.steps(rounds.step_scores(outputs, lesson.signals.places))[:, :, rounds.INTO].sum(axis=2)
-        odds = rounds.link_odds(outputs, lesson.signals.places, votes)
+        scores = rounds.with_places(outputs, lesson.signals.places)
+        odds = paths.link_odds(scores, paths.shares(scores))
         return (np.logaddexp(0, odds) - lesson.truth[..., None] * odds).sum()
 
     nudge = 1e-6 * rng.normal(size=outputs.shape)
@@ -81,7 +86,7 @@ def test_rows_hold_each_sentence_about_a_passage_once_and_stay_small_and_in_orde
     pairs = [pair for pair in itertools.combinations(refs, 2) if pair[0].source != pair[1].source]
     links = [Link(*pair, rng.uniform(0.3, 1)) for pair in pairs if rng.random() < 0.2]
     stages = [softmax(rng.normal(0, 2, (size, 6))) for size in sizes]
-    arranged = rows.arrange(Findings(links, stages, sonata=True))
+    arranged = arrange(links, stages, "sonata")
 
     linked = {end for link in links for end in link[:2]}
     wanted = [ref for ref in refs if ref in linked or stages[ref.source][ref.sentence, -1] < rows.LIKELY_ASIDE]
@@ -94,19 +99,19 @@ def test_rows_hold_each_sentence_about_a_passage_once_and_stay_small_and_in_orde
 def test_a_sentence_that_only_one_author_has_keeps_its_place():
     stages = [np.tile([0, 1.0, 0, 0, 0, 0], (size, 1)) for size in (4, 3)]
     links = [Link(Ref(0, 0), Ref(1, 0), 0.9), Link(Ref(0, 1), Ref(1, 2), 0.9)]
-    arranged = [row.sentences for row in rows.arrange(Findings(links, stages, sonata=False))]
+    arranged = [row.sentences for row in arrange(links, stages)]
     assert arranged == [((0, 0), (1, 0)), ((1, 1),), ((0, 1), (1, 2)), ((0, 2),), ((0, 3),)]
 
 
-@pytest.mark.parametrize(("rooted", "row"), [(frozenset(), 0), (frozenset({Ref(1, 2)}), 3)])
-def test_a_sure_link_moves_a_sentence_unless_it_leans_on_the_one_before(rooted, row):
+@pytest.mark.parametrize(("text", "row"), [("Horns call.", 0), ("Then horns call.", 3)])
+def test_a_sure_link_moves_a_sentence_unless_it_leans_on_the_one_before(text, row):
     stages = [np.tile([0, 1.0, 0, 0, 0, 0], (3, 1))] * 2
     links = [Link(Ref(0, ours), Ref(1, theirs), 0.9) for ours, theirs in ((1, 0), (2, 1), (0, 2))]
-    assert Ref(1, 2) in rows.arrange(Findings(links, stages, False, rooted))[row].sentences
+    assert Ref(1, 2) in arrange(links, stages, text=text)[row].sentences
 
 
 def test_a_head_of_several_members_learns_classes():
     rng = np.random.default_rng(0)
     inputs = rng.normal(size=(400, 3))
     head = fit_rows(inputs, inputs.argmax(axis=1), 3, Recipe(decay=1e-3, members=2, steps=100), rng, None)
-    assert softmax(head(inputs))[range(400), inputs.argmax(axis=1)].mean() > 0.8
+    assert (head(inputs).argmax(axis=1) == inputs.argmax(axis=1)).mean() > 0.95

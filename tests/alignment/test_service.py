@@ -10,6 +10,7 @@ from ritornello.alignment.results import parts
 from ritornello.alignment.service import AlignmentService
 from ritornello.runtime.cache import Cache, Memory
 from ritornello.runtime.errors import Code, RitornelloError
+from ritornello.runtime.settings import Settings
 from ritornello.v1.alignment_pb2 import AlignBatchRequest, AlignRequest, EmbedTextRequest
 
 NOTES = [
@@ -44,7 +45,7 @@ PIECES = [
 
 @pytest.fixture(scope="module")
 def service():
-    return AlignmentService(Cache(Memory(1 << 24)))
+    return AlignmentService(Cache(Memory(1 << 24)), Settings())
 
 
 def request(*texts, **more):
@@ -128,9 +129,35 @@ def test_accounts_of_one_piece_in_different_words_are_linked(service, accounts):
     assert len(service.align(request(*accounts)).links) >= 5
 
 
-def test_accounts_of_different_pieces_are_mostly_left_unlinked(service):
-    pairs = [pair for pieces in itertools.combinations(PIECES, 2) for pair in itertools.product(*pieces)]
-    assert sum(bool(service.align(request(*pair)).links) for pair in pairs) <= len(pairs) / 4
+def test_accounts_of_different_pieces_get_fewer_and_fainter_links(service):
+    def weight(pair):
+        return sum(link.confidence for link in service.align(request(*pair)).links)
+
+    strangers = [(one[0], other[1]) for one, other in itertools.permutations(PIECES, 2)]
+    assert np.median(list(map(weight, strangers))) < 0.6 * min(map(weight, PIECES))
+
+
+def test_a_rondo_has_refrains_and_episodes(service):
+    rondo = [
+        "The rondo opens with a skipping refrain for the piano.",
+        "The first episode, in G major, is all running scales.",
+        "The refrain returns unchanged.",
+        "The second episode turns to A minor, with stamping chords.",
+        "The refrain comes back for the last time.",
+    ]
+    rows = service.align(request(rondo)).rows
+    assert [row.finer_part.split()[0] for row in rows] == ["refrain", "episode", "refrain", "episode", "refrain"]
+    assert {row.form for row in rows} == {"rondo"}
+
+
+def test_an_authors_times_order_the_rows(service):
+    timed = [
+        "2:50 Trombones end it with a chorale.",
+        "0:00 A horn calls.",
+        "0:42 The oboe sings.",
+        "1:30 A fugue starts.",
+    ]
+    assert [row.seconds for row in service.align(request(timed)).rows] == [0, 42, 90, 170]
 
 
 def test_remarks_at_either_end_get_no_part(service, examples):
@@ -195,7 +222,9 @@ def test_one_sentence_against_sixty_either_way_round(service, method):
     assert (40, 0) in cells(service.align(request(sixty, REVIEW[2:3], method=method)))
 
 
-@pytest.mark.parametrize("method", [method for method in options.METHODS if method != "diagonal"])
+@pytest.mark.parametrize(
+    "method", [method for method in options.METHODS if method not in ("diagonal", options.LANGUAGE_MODEL)]
+)
 def test_unknown_words_get_a_low_score_or_none(service, method):
     result = service.align(request(["Zxqv blorf."], NOTES, method=method))
     assert all(math.isfinite(link.confidence) and link.confidence < 0.1 for link in result.links)
@@ -205,7 +234,7 @@ def test_unknown_words_get_a_low_score_or_none(service, method):
 def test_long_texts_are_aligned_in_tiles(service):
     rng, nouns = np.random.default_rng(0), service._models.vectors.words[3000:9000]
     lines = [f"The strings play a theme of {' and '.join(rng.choice(nouns, 3))}." for _ in range(240)]
-    found = cells(service.align(request(lines, lines[100:220], method="learnt-words")))
+    found = cells(service.align(request(lines, lines[100:220])))
     right = found & {(100 + index, index) for index in range(120)}
     assert len(right) > 110
     assert len(right) > 0.9 * len(found)
@@ -235,16 +264,16 @@ def test_an_option_that_cannot_be_obeyed_is_refused(service, chosen):
     assert caught.value.code == Code.INVALID_OPTION
 
 
-def test_a_missing_encoder_names_the_method_that_needs_none(tmp_path):
-    service = AlignmentService(Cache(), encoder=str(tmp_path))
-    with pytest.raises(RitornelloError, match="learnt-words") as caught:
-        service.probe()
+def test_the_default_needs_no_download(tmp_path):
+    service = AlignmentService(Cache(), Settings(encoder=str(tmp_path)))
+    assert service.align(request(NOTES, REVIEW)).links
+    with pytest.raises(RitornelloError) as caught:
+        service.embed_text(EmbedTextRequest(texts=NOTES))
     assert caught.value.code == Code.MODEL_MISSING
-    assert service.align(request(NOTES, REVIEW, method="learnt-words")).links
 
 
 def test_neither_a_cache_nor_a_batch_changes_an_answer(service):
-    uncached = AlignmentService(Cache())
+    uncached = AlignmentService(Cache(), Settings())
     together = uncached.embed_text(EmbedTextRequest(texts=NOTES)).embeddings[2]
     assert together == service.embed_text(EmbedTextRequest(texts=NOTES[2:3])).embeddings[0]
     assert service.align(request(NOTES, REVIEW)) == uncached.align(request(NOTES, REVIEW))

@@ -2,9 +2,8 @@
 
 import pytest
 from fuzz_targets import check_segments
+from reading import movements_of
 
-from ritornello.alignment.movements.names import number_movements
-from ritornello.alignment.readers import read_source
 from ritornello.alignment.readers.sentences import split
 from ritornello.exports.charts import with_headings
 from ritornello.runtime.errors import RitornelloError
@@ -88,4 +87,4 @@ def test_any_space_before_a_full_stop(space):
 
 @pytest.mark.parametrize("text", ["The ſecond movement is slow.", "The FİRST movement.", "It is in ſix movements."])
 def test_letters_that_match_ascii_only_when_case_is_ignored(text):
-    assert number_movements(read_source("", text.encode()).sentences) == [0]
+    assert movements_of(text) == [[0]]

@@ -4,10 +4,15 @@ import pytest
 from markdown_it import MarkdownIt
 
 from ritornello.exports.guides import FORMATS
-from ritornello.guide.names import shown_chord, source_names
-from ritornello.v1.segmentation_pb2 import Chord
+from ritornello.guide import names, parts
+from ritornello.guide.names import shown_chord
+from ritornello.guide.records import Chord, Source
 
-ROWS = ["exposition; bars=1-4", "exposition; bars=14", "development", "recapitulation"]
+ROWS = ["exposition; bars=1-4", "exposition; bars=14", "development; bars=29", "recapitulation; bars=42"]
+
+
+def source_names(paths):
+    return names.source_names([Source(path) for path in paths])
 
 
 def written(guide, format):
@@ -23,41 +28,52 @@ def test_every_sentence_is_there_under_its_source(guide_of, format):
     guide = guide_of(ROWS)
     guide.movements[0].alignment.sources[1].sentences.add(text="It was written in Vienna.")
     text = written(guide, format).partition('id="work"')[0]
-    assert re.search(r"Bars 1–4.*One.*sentence 0.*Two.*says 0.*Development.*Also said.*Two.*Vienna", text, re.DOTALL)
+    assert re.search(r"Bars 1–4.*One.*One says 0.*Two.*says 0.*Development.*Also said.*Two.*Vienna", text, re.DOTALL)
 
 
 def test_a_section_that_nobody_describes_is_listed(guide_of):
-    assert "## Development\n\nBars 29–41" in written(guide_of(["exposition", "recapitulation"]), "markdown")
+    assert "## Development\n\nBars 29–41" in written(guide_of(ROWS[::3]), "markdown")
 
 
-def test_a_doubled_chorus_is_one_chapter(guide_of):
-    form = [("verse", 4), ("chorus", 4), ("verse", 4), ("chorus", 4), ("chorus", 4)]
-    text = written(guide_of(["; section=chorus last"], form, style="song"), "markdown")
-    assert re.findall("## (.*)", text) == ["Verse 1", "Chorus 1", "Verse 2", "Chorus 2–3", "Sources"]
-    assert "**Bars 13–20**" in text
+def test_a_repeat_is_headed_as_one(guide_of):
+    form, numbers = [("exposition", 8), ("exposition", 8), ("development", 8)], [*range(1, 9), *range(1, 17)]
+    text = written(guide_of(["exposition"], form, numbers=numbers), "markdown")
+    assert re.findall("## (.*)", text) == ["Exposition", "Exposition again", "Development", "Sources"]
 
 
-def test_an_author_who_goes_on_alone_is_read_as_a_paragraph(guide_of):
-    guide = guide_of(["exposition"] * 3)
-    for row in guide.movements[0].alignment.rows[1:]:
-        del row.sentences[0]
-    assert "**About bars 10–28** (rough, estimated): C\n\n- **Two:** Two says 1. Two says 2." in written(
-        guide, "markdown"
+def test_the_short_version_has_one_sentence_a_moment_and_fits_two_pages(guide_of):
+    assert len(re.findall(r"says \d", written(guide_of(ROWS), "short-markdown"))) == len(ROWS)
+    long = guide_of(
+        [f"exposition; bars={bar}; key=C major; text={'The horn calls again. ' * 6}" for bar in range(1, 74)]
     )
+    text = written(long, "short-markdown")
+    assert 300 < len(text.split()) < 1300
+    assert all("- **" in chapter for chapter in text.split("\n## ")[1:])
+
+
+def test_labels_are_in_seconds_once_a_recording_is_tapped(guide_of):
+    guide = guide_of(ROWS)
+    recording = guide.movements[0].recording
+    recording.name, recording.duration = "concert.mp3", 200
+    for position, seconds in [(0, 2), (112, 58), (164, 100)]:
+        recording.taps.add(position=position, seconds=seconds)
+    assert "58.000000\t100.000000\tDevelopment" in written(guide, "audacity")
+    timed = parts.sections(guide.movements[0])
+    assert (timed.unit, [each.start for each in timed.sections], timed.chords[-1].end) == ("seconds", [2, 58, 100], 200)
 
 
 def test_captions_say_when_their_pace_is_assumed(guide_of):
     assert written(guide_of(ROWS), "vtt").startswith("WEBVTT\n\nNOTE")
-    assert cue_times(guide_of(ROWS))[:2] == [("00:00", "00:08"), ("00:26", "00:56")]
+    assert cue_times(guide_of(ROWS))[:2] == [("00:00", "00:26"), ("00:26", "00:56")]
 
 
 def test_captions_follow_taps_through_a_repeat(guide_of):
-    guide = guide_of(ROWS[1:])
+    guide = guide_of([ROWS[0], *ROWS[2:]])
     recording = guide.movements[0].recording
     recording.duration = 200
     for position, seconds in [(0, 2), (0, 30), (112, 58), (164, 100)]:
         recording.taps.add(position=position, seconds=seconds)
-    assert cue_times(guide) == [("00:15", "00:30"), ("00:43", "00:58"), ("00:58", "01:40"), ("01:40", "03:20")]
+    assert cue_times(guide) == [("00:02", "00:30"), ("00:30", "00:58"), ("00:58", "01:40"), ("01:40", "03:20")]
     assert "NOTE The times" not in written(guide, "vtt")
 
 
@@ -89,9 +105,9 @@ def test_sources_get_short_distinct_names():
 
 
 def test_harte_is_spelt_as_musicians_read_it():
-    names = {
+    spellings = {
         "C:maj": "C", "Eb:min7/b3": "E♭m7/G♭", "D:7/3": "D7/F♯", "B:hdim7": "Bm7♭5", "Bb:maj/5": "B♭/F",
         "F#:maj(9)/3": "F♯(9)/A♯", "G:1/1": "G1", "N": "N.C.", "X": "?",
     }  # fmt: skip
-    assert {label: shown_chord(Chord(label=label)) for label in names} == names
-    assert shown_chord(Chord(label="B:maj", typed="H")) == "H"
+    assert {label: shown_chord(Chord(0, 1, label)) for label in spellings} == spellings
+    assert shown_chord(Chord(0, 1, "B:maj", "H")) == "H"

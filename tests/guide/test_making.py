@@ -3,11 +3,13 @@ import shutil
 
 import pytest
 from servers import free_port
+from sounds import BAR, CHORUS, VERSE, encoded, played
 
-from ritornello.exports.guides import to_markdown
+from ritornello.exports.guides import to_captions, to_markdown
 from ritornello.gateway import assembly
 from ritornello.gateway.examples import example
-from ritornello.guide.asides import framing, reveries, set_aside
+from ritornello.guide import messages, parts
+from ritornello.guide.asides import framing, reveries
 from ritornello.guide.outline import Outline
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.settings import load
@@ -20,8 +22,12 @@ def gateway():
     return assembly.gateway(load())
 
 
+def outline_of(guide, movement=0):
+    return Outline(messages.read(guide.movements[movement]))
+
+
 def entry_with(guide, words):
-    chapters = Outline(guide.movements[0]).chapters
+    chapters = outline_of(guide).chapters
     found = [(c, e) for c in chapters for e in c.entries if any(words in voice.text for voice in e.voices)]
     assert len(found) == 1
     return found[0]
@@ -29,10 +35,10 @@ def entry_with(guide, words):
 
 def test_the_sonata_is_told_in_order_and_nothing_is_lost(gateway):
     guide = gateway.make_guide(example("k545"))
-    movement, outline = guide.movements[0], Outline(guide.movements[0])
+    movement, outline = guide.movements[0], outline_of(guide)
     assert (guide.title, movement.style) == ("Mozart: Piano Sonata in C major, K. 545", "classical")
     assert [chapter.title for chapter in outline.chapters][:3] == ["Exposition", "Development", "Recapitulation"]
-    assert entry_with(guide, "seizes that fanfare")[1].placing.first_bar == 29
+    assert entry_with(guide, "seizes that fanfare")[1].where.startswith("Bars 29–")
     assert any("June 1788" in voice.text for voice in outline.remarks)
     voices = [voice for chapter in outline.chapters for entry in chapter.entries for voice in entry.voices]
     shown = sorted((voice.source, number) for voice in voices + outline.remarks for number in voice.sentences)
@@ -83,10 +89,64 @@ def test_with_one_service_down_the_other_still_answers(down, code, kept):
     assert b"missing from this guide" in to_markdown(guide)
 
 
-def test_without_the_encoder_words_alone_align(tmp_path):
-    guide = assembly.gateway(load({"encoder": str(tmp_path)})).make_guide(example("k545"))
-    assert [warning.code for warning in guide.warnings] == ["encoder_missing"]
-    assert guide.movements[0].alignment.links
+def test_files_are_used_as_what_they_are(gateway, examples):
+    given = example("song")
+    mixed = GuideRequest(sources=[given.chords, *given.sources])
+    assert gateway.make_guide(mixed) == gateway.make_guide(given)
+    mixed.sources.add(name="link", text="https://example.org/notes\n")
+    assert ["web address" in warning.message for warning in gateway.make_guide(mixed).warnings] == [True]
+    mixed.sources.add(name="tune.abc", text='X:1\nM:4/4\nL:1/1\nK:C\n"C"C|"G"G|"F"F|"C"C|]\n')
+    with pytest.raises(RitornelloError, match=r"chords\.txt and tune\.abc"):
+        gateway.make_guide(mixed)
+
+
+def test_prose_that_is_full_of_keys_is_no_chart(gateway):
+    notes = "A section in C, then G, D and A minor.\nB section in F, Bb and Eb.\nA again in C."
+    assert not gateway.make_guide(GuideRequest(sources=[File(text=notes)])).movements[0].segmentation.chords
+
+
+def test_notes_are_all_kept_when_the_work_is_named(gateway):
+    request = example("k545")
+    request.work = "Mozart Piano Sonata K. 545"
+    assert len(gateway.make_guide(request).movements[0].alignment.sources) == 3
+    request.sources.add(
+        name="other.md", text="# Brahms: Symphony No. 2\n\nThe horns open it. The cellos sing a lullaby."
+    )
+    guide = gateway.make_guide(request)
+    assert {source.name for movement in guide.movements for source in movement.alignment.sources} == {
+        "listener.md", "programme-note.md", "teacher.md"
+    }  # fmt: skip
+    assert [warning.message for warning in guide.warnings] == ["nothing was taken from other.md"]
+
+
+def test_an_authors_times_time_the_captions(gateway):
+    notes = (
+        "- 0:00 A horn call opens it.\n- 0:42 The oboe sings a second theme.\n- 2:50 Trombones end it with a chorale.\n"
+    )
+    captions = to_captions(gateway.make_guide(GuideRequest(sources=[File(text=notes)]))).decode()
+    assert "00:00:42.000 --> 00:02:50.000\n<v Source>Source: 0:42" in captions
+
+
+@pytest.mark.parametrize("with_chart", [True, False])
+def test_a_recording_times_the_rows(gateway, with_chart):
+    sound = File(name="take.wav", content=encoded(played(" ".join([VERSE, CHORUS] * 2))))
+    chart = File(text=f"[Verse]\n| {' | '.join(VERSE.split())} |\n[Chorus]\n| {' | '.join(CHORUS.split())} |\n")
+    notes = File(text="The first verse is only a whisper. The first chorus brings in the drums.")
+    guide = gateway.make_guide(GuideRequest(sources=[notes, sound, *[chart] * with_chart]))
+    movement = guide.movements[0]
+    assert movement.recording.name == "take.wav"
+    assert all(placing.HasField("seconds") for placing in movement.placings)
+    assert b"even pace" not in to_captions(guide)
+    if with_chart:
+        assert [each.seconds for each in movement.placings] == pytest.approx([0, 8 * BAR], abs=1)
+        assert to_captions(guide).count(b"the drums") == 2
+
+
+def test_chords_that_are_worked_out_are_spelt_in_the_key(gateway):
+    tune = "X:1\nM:4/4\nL:1/1\nK:C#m\n" + "[C,EG]|[A,,CF]|[G,,^B,D]|[C,EG]|" * 2 + "]\n"
+    text = to_markdown(gateway.make_guide(GuideRequest(chords=File(text=tune)))).decode()
+    assert "F♯m/A" in text
+    assert "♭" not in text
 
 
 def test_with_both_down_there_is_no_guide():
@@ -101,7 +161,8 @@ def test_a_work_is_collected_from_books_movement_by_movement(gateway, shared_dat
     sources = [File(name=book.name, content=book.read_bytes()) for book in books]
     guide = gateway.make_guide(GuideRequest(sources=sources, work="Tchaikovsky Symphony No. 4"))
     assert {movement.number for movement in guide.movements} >= {1, 2, 3, 4}
-    assert "lines " in Outline(guide.movements[-1]).citations()[0][1]
+    credits = dict(parts.citations([outline_of(guide)]))
+    assert any("Hale" in name and "lines " in citation for name, citation in credits.items())
 
 
 def test_the_command_writes_a_guide_and_exports_it_again(cli, server, examples, tmp_path):
@@ -118,17 +179,14 @@ def test_the_command_writes_a_guide_and_exports_it_again(cli, server, examples, 
 
 @pytest.mark.parametrize(("first", "aside"), [("He wrote it in a week.", True), ("It opens with a jolt.", False)])
 def test_a_first_paragraph_is_set_apart_only_if_it_says_nothing_of_the_music(guide_of, first, aside):
-    alignment = guide_of(["exposition", "development"]).movements[0].alignment
-    opening, later = alignment.sources[0].sentences
-    opening.text, later.paragraph = first, 1
-    set_aside(alignment, framing(alignment))
-    assert (opening.part == "", len(alignment.rows[0].sentences), len(alignment.links)) == (aside, 2 - aside, 2 - aside)
+    movement = messages.read(guide_of([f"exposition; text={first}", "development; bars=29"]).movements[0])
+    assert ((0, 0) in framing(movement)) == aside
 
 
 def test_a_source_with_no_facts_is_a_reverie_unless_another_bears_it_out(guide_of):
-    alignment = guide_of(["exposition; key=C major"] * 2).movements[0].alignment
-    assert not reveries(alignment)
-    del alignment.links[:]
-    assert reveries(alignment) == {(1, 0), (1, 1)}
-    del alignment.sources[0]
-    assert not reveries(alignment)
+    movement = messages.read(guide_of(["exposition; key=C major"] * 2).movements[0])
+    assert not reveries(movement)
+    movement.links.clear()
+    assert reveries(movement) == {(1, 0), (1, 1)}
+    del movement.sources[0]
+    assert not reveries(movement)

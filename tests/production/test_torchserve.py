@@ -11,8 +11,9 @@ import psutil
 import pytest
 import torch
 from servers import Server, TorchServe, environment, eventually, free_port
+from sounds import CHORUS, VERSE, encoded, played
 
-from ritornello.api import Code, Ritornello, RitornelloError
+from ritornello.api import Code, File, Ritornello, RitornelloError
 from ritornello.runtime.settings import Settings
 from ritornello.segmentation import methods
 from ritornello.segmentation.readers import chart_from_rows
@@ -26,7 +27,7 @@ CHORDS = ["C", "F", "G7", "Am", "Dm", "E7", "Bb"]
 @pytest.fixture(scope="module")
 def archives(cli, tmp_path_factory):
     folder = tmp_path_factory.mktemp("archives")
-    for method in ("default", "pitchclass2vec"):
+    for method in ("default", "pitchclass2vec", "recogniser", "recordings"):
         assert cli("torchserve", "pack", "--method", method, cwd=folder).returncode == 0
     return sorted(folder.iterdir())
 
@@ -41,7 +42,7 @@ def torchserve(archives):
 def hosted(torchserve, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setenv("RITORNELLO_TORCHSERVE_ADDRESS", torchserve.address)
-        patch.setenv("RITORNELLO_TORCHSERVE_METHODS", "default,pitchclass2vec")
+        patch.setenv("RITORNELLO_TORCHSERVE_METHODS", "default,pitchclass2vec,recogniser,recordings")
         return Ritornello()
 
 
@@ -66,6 +67,13 @@ def test_unequal_songs_in_a_batch_are_each_answered_as_if_alone(hosted, method):
     for chords, batched, beside in zip(songs, hosted.segment_all(songs, method=method), at_once, strict=True):
         same_sections(batched, local.segment(chords, method=method))
         same_sections(beside, local.segment(chords[1:], method=method))
+
+
+def test_the_networks_that_hear_a_recording_run_there_too(hosted):
+    recording = File(content=encoded(played(" ".join([VERSE, CHORUS] * 2))))
+    ours, theirs = eventually(lambda: hosted.segment(recording)), Ritornello().segment(recording)
+    same_sections(ours, theirs)
+    assert ours.chords == theirs.chords
 
 
 def test_sections_equal_the_in_process_ones_on_every_test_song(hosted, shared_data):

@@ -32,7 +32,7 @@ def test_waiting_requests_are_bounded_in_bytes():
     dispatcher = Dispatcher(Settings(), workers=1)
     with contextlib.ExitStack() as held:
         for _ in range(2):
-            held.enter_context(dispatcher.admitted("collect", 60 * MB))
+            held.enter_context(dispatcher.admitted("collect", 150 * MB))
         assert "bytes of requests" in refusal(dispatcher, "collect", 60 * MB).message
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from operator import itemgetter
+from typing import Any
 
 import orjson
 
@@ -61,7 +62,7 @@ def to_table(result: Segmentation) -> bytes:
         + ([each.first_bar, each.last_bar] if result.bars else [])
         for each in result.sections
     ]
-    table = [header if result.bars else header[:-2], *rows]
+    table: list[Any] = [header if result.bars else header[:-2], *rows]
     if result.themes:
         told = ("; ".join(_themes_in(result, section)) for section in result.sections)
         table = [[*row, themes] for row, themes in zip(table, ["themes", *told], strict=True)]

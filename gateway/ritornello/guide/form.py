@@ -117,7 +117,7 @@ def _song_parts(movement: Movement) -> list[tuple[str, str]]:
 
 
 def _stated_starts(movement: Movement) -> dict[str, int]:
-    stated = defaultdict(list)
+    stated: dict[str, list[int]] = defaultdict(list)
     for sentence in map(movement.__getitem__, movement.refs()):
         for label in set(sentence.states("part")) & CLASSICAL_NAMES.keys():
             name = pattern_of(CLASSICAL_NAMES[label])

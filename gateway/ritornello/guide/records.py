@@ -18,6 +18,7 @@ class Sentence(NamedTuple):
     heading: bool = False
     finer_part: str = ""
     facts: tuple[tuple[str, str], ...] = ()
+    aside: float = 0.0
 
     def states(self, kind: str) -> list[str]:
         return [value for own, value in self.facts if own == kind]

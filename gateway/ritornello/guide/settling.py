@@ -1,6 +1,7 @@
 """The way from an alignment and a segmentation to a movement of a guide. It is gone once, when the guide is made."""
 
 from ritornello.guide import asides, clock, form
+from ritornello.guide.placing.commentary import commentary
 from ritornello.guide.placing.placer import Placer
 from ritornello.guide.records import Movement, Place
 
@@ -16,6 +17,7 @@ def prepare(movement: Movement) -> None:
 
 def settle(movement: Movement, placer: Placer) -> None:
     prepare(movement)
+    asides.set_aside(movement, commentary(movement, placer.commentary))
     if movement.piece:
         movement.rows = placer.rows(movement)
         form.weigh_against_the_prose(movement)

@@ -1,6 +1,6 @@
 """The short version of a guide: the best sentence for each moment, as many moments as fit on two pages."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,9 +19,11 @@ def shortened(movements: Sequence[Movement]) -> list[Movement]:
     """Each section gets a moment before any gets a second, and the moments that more authors tell of come first."""
     offered = []
     for at, movement in enumerate(movements):
-        ruler, support, taken = Ruler(movement) if movement.sections else None, Counter[Ref](), Counter[int]()
+        ruler, taken = Ruler(movement) if movement.sections else None, Counter[int]()
+        support: dict[Ref, float] = defaultdict(float)
         for link in movement.links:
-            support.update(dict.fromkeys(link[:2], link.confidence))  # type: ignore[arg-type]
+            support[link.left] += link.confidence
+            support[link.right] += link.confidence
         for row in sorted(movement.rows, key=_weight, reverse=True):
             if ruler and (shown := [ref for ref in row.sentences if ref not in movement.hidden]):
                 best = max(shown, key=lambda ref: _merit(movement[ref], support[ref], movement.sources[ref[0]].name))

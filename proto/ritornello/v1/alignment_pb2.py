@@ -26,7 +26,7 @@ from ritornello.v1 import collection_pb2 as ritornello_dot_v1_dot_collection__pb
 from ritornello.v1 import common_pb2 as ritornello_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dritornello/v1/alignment.proto\x12\rritornello.v1\x1a\x1eritornello/v1/collection.proto\x1a\x1aritornello/v1/common.proto\"\x8d\x01\n\x0c\x41lignRequest\x12$\n\x07sources\x18\x01 \x03(\x0b\x32\x13.ritornello.v1.File\x12\x0e\n\x06method\x18\x02 \x01(\t\x12\x19\n\x11sentence_per_line\x18\x03 \x01(\x08\x12\x12\n\x05\x61lpha\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06\x66ilter\x18\x05 \x01(\tB\x08\n\x06_alpha\"\xde\x01\n\tAlignment\x12&\n\x07sources\x18\x01 \x03(\x0b\x32\x15.ritornello.v1.Source\x12\"\n\x05links\x18\x02 \x03(\x0b\x32\x13.ritornello.v1.Link\x12 \n\x04rows\x18\x03 \x03(\x0b\x32\x12.ritornello.v1.Row\x12\x0e\n\x06method\x18\x04 \x01(\t\x12(\n\x08warnings\x18\x05 \x03(\x0b\x32\x16.ritornello.v1.Problem\x12\x0f\n\x07partial\x18\x06 \x01(\x08\x12\x18\n\x10\x63onfidence_means\x18\x07 \x01(\t\"\x88\x01\n\x06Source\x12\x0c\n\x04name\x18\x01 \x01(\t\x12*\n\tsentences\x18\x02 \x03(\x0b\x32\x17.ritornello.v1.Sentence\x12%\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x16.ritornello.v1.Problem\x12\r\n\x05title\x18\x04 \x01(\t\x12\x0e\n\x06\x61uthor\x18\x05 \x01(\t\"\xb0\x01\n\x08Sentence\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0c\n\x04part\x18\x02 \x01(\t\x12\x0c\n\x04line\x18\x03 \x01(\x05\x12\x0c\n\x04page\x18\x04 \x01(\x05\x12\x11\n\tparagraph\x18\x05 \x01(\x05\x12\x10\n\x08movement\x18\x06 \x01(\x05\x12\"\n\x05\x66\x61\x63ts\x18\x07 \x03(\x0b\x32\x13.ritornello.v1.Fact\x12\x0f\n\x07heading\x18\x08 \x01(\x08\x12\x12\n\nfiner_part\x18\t \x01(\t\"#\n\x04\x46\x61\x63t\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\"/\n\x0bSentenceRef\x12\x0e\n\x06source\x18\x01 \x01(\x05\x12\x10\n\x08sentence\x18\x02 \x01(\x05\"\x81\x01\n\x04Link\x12(\n\x04left\x18\x01 \x01(\x0b\x32\x1a.ritornello.v1.SentenceRef\x12)\n\x05right\x18\x02 \x01(\x0b\x32\x1a.ritornello.v1.SentenceRef\x12\x12\n\nconfidence\x18\x03 \x01(\x01\x12\x10\n\x08\x65vidence\x18\x04 \x03(\t\"\x98\x01\n\x03Row\x12-\n\tsentences\x18\x01 \x03(\x0b\x32\x1a.ritornello.v1.SentenceRef\x12\x0c\n\x04part\x18\x02 \x01(\t\x12\x10\n\x08movement\x18\x03 \x01(\x05\x12\x12\n\nfiner_part\x18\x04 \x01(\t\x12\x0c\n\x04\x66orm\x18\x05 \x01(\t\x12\x14\n\x07seconds\x18\x06 \x01(\x05H\x00\x88\x01\x01\x42\n\n\x08_seconds\"B\n\x11\x41lignBatchRequest\x12-\n\x08requests\x18\x01 \x03(\x0b\x32\x1b.ritornello.v1.AlignRequest\"R\n\x12\x41lignBatchResponse\x12+\n\x07results\x18\x01 \x03(\x0b\x32\x1a.ritornello.v1.AlignResult\x12\x0f\n\x07partial\x18\x02 \x01(\x08\"\x81\x01\n\x0b\x41lignResult\x12\x0f\n\x07request\x18\x01 \x01(\x05\x12-\n\talignment\x18\x02 \x01(\x0b\x32\x18.ritornello.v1.AlignmentH\x00\x12\'\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x16.ritornello.v1.ProblemH\x00\x42\t\n\x07outcome\"@\n\x10\x45mbedTextRequest\x12\r\n\x05texts\x18\x01 \x03(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0f\n\x07nearest\x18\x03 \x01(\x05\"(\n\x16ListExpressionsRequest\x12\x0e\n\x06\x66ilter\x18\x01 \x01(\t\"2\n\x0b\x45xpressions\x12\x13\n\x0b\x65xpressions\x18\x01 \x03(\t\x12\x0e\n\x06\x66ilter\x18\x02 \x01(\t\"\x14\n\x12ListMethodsRequest\"1\n\x07Methods\x12&\n\x07methods\x18\x01 \x03(\x0b\x32\x15.ritornello.v1.Method\"<\n\x06Method\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x15\n\rsends_text_to\x18\x03 \x01(\t2\xe7\x04\n\x10\x41lignmentService\x12>\n\x05\x41lign\x12\x1b.ritornello.v1.AlignRequest\x1a\x18.ritornello.v1.Alignment\x12Q\n\nAlignBatch\x12 .ritornello.v1.AlignBatchRequest\x1a!.ritornello.v1.AlignBatchResponse\x12J\n\x0b\x41lignStream\x12\x1b.ritornello.v1.AlignRequest\x1a\x1a.ritornello.v1.AlignResult(\x01\x30\x01\x12\x43\n\x07\x43ollect\x12\x1d.ritornello.v1.CollectRequest\x1a\x19.ritornello.v1.Collection\x12G\n\tEmbedText\x12\x1f.ritornello.v1.EmbedTextRequest\x1a\x19.ritornello.v1.Embeddings\x12T\n\x0fListExpressions\x12%.ritornello.v1.ListExpressionsRequest\x1a\x1a.ritornello.v1.Expressions\x12H\n\x0bListMethods\x12!.ritornello.v1.ListMethodsRequest\x1a\x16.ritornello.v1.Methods\x12\x46\n\x0bGetProgress\x12\x1e.ritornello.v1.ProgressRequest\x1a\x17.ritornello.v1.Progressb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dritornello/v1/alignment.proto\x12\rritornello.v1\x1a\x1eritornello/v1/collection.proto\x1a\x1aritornello/v1/common.proto\"\x8d\x01\n\x0c\x41lignRequest\x12$\n\x07sources\x18\x01 \x03(\x0b\x32\x13.ritornello.v1.File\x12\x0e\n\x06method\x18\x02 \x01(\t\x12\x19\n\x11sentence_per_line\x18\x03 \x01(\x08\x12\x12\n\x05\x61lpha\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06\x66ilter\x18\x05 \x01(\tB\x08\n\x06_alpha\"\xde\x01\n\tAlignment\x12&\n\x07sources\x18\x01 \x03(\x0b\x32\x15.ritornello.v1.Source\x12\"\n\x05links\x18\x02 \x03(\x0b\x32\x13.ritornello.v1.Link\x12 \n\x04rows\x18\x03 \x03(\x0b\x32\x12.ritornello.v1.Row\x12\x0e\n\x06method\x18\x04 \x01(\t\x12(\n\x08warnings\x18\x05 \x03(\x0b\x32\x16.ritornello.v1.Problem\x12\x0f\n\x07partial\x18\x06 \x01(\x08\x12\x18\n\x10\x63onfidence_means\x18\x07 \x01(\t\"\x88\x01\n\x06Source\x12\x0c\n\x04name\x18\x01 \x01(\t\x12*\n\tsentences\x18\x02 \x03(\x0b\x32\x17.ritornello.v1.Sentence\x12%\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x16.ritornello.v1.Problem\x12\r\n\x05title\x18\x04 \x01(\t\x12\x0e\n\x06\x61uthor\x18\x05 \x01(\t\"\xbf\x01\n\x08Sentence\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0c\n\x04part\x18\x02 \x01(\t\x12\x0c\n\x04line\x18\x03 \x01(\x05\x12\x0c\n\x04page\x18\x04 \x01(\x05\x12\x11\n\tparagraph\x18\x05 \x01(\x05\x12\x10\n\x08movement\x18\x06 \x01(\x05\x12\"\n\x05\x66\x61\x63ts\x18\x07 \x03(\x0b\x32\x13.ritornello.v1.Fact\x12\x0f\n\x07heading\x18\x08 \x01(\x08\x12\x12\n\nfiner_part\x18\t \x01(\t\x12\r\n\x05\x61side\x18\n \x01(\x01\"#\n\x04\x46\x61\x63t\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\"/\n\x0bSentenceRef\x12\x0e\n\x06source\x18\x01 \x01(\x05\x12\x10\n\x08sentence\x18\x02 \x01(\x05\"\x81\x01\n\x04Link\x12(\n\x04left\x18\x01 \x01(\x0b\x32\x1a.ritornello.v1.SentenceRef\x12)\n\x05right\x18\x02 \x01(\x0b\x32\x1a.ritornello.v1.SentenceRef\x12\x12\n\nconfidence\x18\x03 \x01(\x01\x12\x10\n\x08\x65vidence\x18\x04 \x03(\t\"\x98\x01\n\x03Row\x12-\n\tsentences\x18\x01 \x03(\x0b\x32\x1a.ritornello.v1.SentenceRef\x12\x0c\n\x04part\x18\x02 \x01(\t\x12\x10\n\x08movement\x18\x03 \x01(\x05\x12\x12\n\nfiner_part\x18\x04 \x01(\t\x12\x0c\n\x04\x66orm\x18\x05 \x01(\t\x12\x14\n\x07seconds\x18\x06 \x01(\x05H\x00\x88\x01\x01\x42\n\n\x08_seconds\"B\n\x11\x41lignBatchRequest\x12-\n\x08requests\x18\x01 \x03(\x0b\x32\x1b.ritornello.v1.AlignRequest\"R\n\x12\x41lignBatchResponse\x12+\n\x07results\x18\x01 \x03(\x0b\x32\x1a.ritornello.v1.AlignResult\x12\x0f\n\x07partial\x18\x02 \x01(\x08\"\x81\x01\n\x0b\x41lignResult\x12\x0f\n\x07request\x18\x01 \x01(\x05\x12-\n\talignment\x18\x02 \x01(\x0b\x32\x18.ritornello.v1.AlignmentH\x00\x12\'\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x16.ritornello.v1.ProblemH\x00\x42\t\n\x07outcome\"@\n\x10\x45mbedTextRequest\x12\r\n\x05texts\x18\x01 \x03(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0f\n\x07nearest\x18\x03 \x01(\x05\"(\n\x16ListExpressionsRequest\x12\x0e\n\x06\x66ilter\x18\x01 \x01(\t\"2\n\x0b\x45xpressions\x12\x13\n\x0b\x65xpressions\x18\x01 \x03(\t\x12\x0e\n\x06\x66ilter\x18\x02 \x01(\t\"\x14\n\x12ListMethodsRequest\"1\n\x07Methods\x12&\n\x07methods\x18\x01 \x03(\x0b\x32\x15.ritornello.v1.Method\"<\n\x06Method\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x15\n\rsends_text_to\x18\x03 \x01(\t2\xe7\x04\n\x10\x41lignmentService\x12>\n\x05\x41lign\x12\x1b.ritornello.v1.AlignRequest\x1a\x18.ritornello.v1.Alignment\x12Q\n\nAlignBatch\x12 .ritornello.v1.AlignBatchRequest\x1a!.ritornello.v1.AlignBatchResponse\x12J\n\x0b\x41lignStream\x12\x1b.ritornello.v1.AlignRequest\x1a\x1a.ritornello.v1.AlignResult(\x01\x30\x01\x12\x43\n\x07\x43ollect\x12\x1d.ritornello.v1.CollectRequest\x1a\x19.ritornello.v1.Collection\x12G\n\tEmbedText\x12\x1f.ritornello.v1.EmbedTextRequest\x1a\x19.ritornello.v1.Embeddings\x12T\n\x0fListExpressions\x12%.ritornello.v1.ListExpressionsRequest\x1a\x1a.ritornello.v1.Expressions\x12H\n\x0bListMethods\x12!.ritornello.v1.ListMethodsRequest\x1a\x16.ritornello.v1.Methods\x12\x46\n\x0bGetProgress\x12\x1e.ritornello.v1.ProgressRequest\x1a\x17.ritornello.v1.Progressb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,33 +40,33 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SOURCE']._serialized_start=478
   _globals['_SOURCE']._serialized_end=614
   _globals['_SENTENCE']._serialized_start=617
-  _globals['_SENTENCE']._serialized_end=793
-  _globals['_FACT']._serialized_start=795
-  _globals['_FACT']._serialized_end=830
-  _globals['_SENTENCEREF']._serialized_start=832
-  _globals['_SENTENCEREF']._serialized_end=879
-  _globals['_LINK']._serialized_start=882
-  _globals['_LINK']._serialized_end=1011
-  _globals['_ROW']._serialized_start=1014
-  _globals['_ROW']._serialized_end=1166
-  _globals['_ALIGNBATCHREQUEST']._serialized_start=1168
-  _globals['_ALIGNBATCHREQUEST']._serialized_end=1234
-  _globals['_ALIGNBATCHRESPONSE']._serialized_start=1236
-  _globals['_ALIGNBATCHRESPONSE']._serialized_end=1318
-  _globals['_ALIGNRESULT']._serialized_start=1321
-  _globals['_ALIGNRESULT']._serialized_end=1450
-  _globals['_EMBEDTEXTREQUEST']._serialized_start=1452
-  _globals['_EMBEDTEXTREQUEST']._serialized_end=1516
-  _globals['_LISTEXPRESSIONSREQUEST']._serialized_start=1518
-  _globals['_LISTEXPRESSIONSREQUEST']._serialized_end=1558
-  _globals['_EXPRESSIONS']._serialized_start=1560
-  _globals['_EXPRESSIONS']._serialized_end=1610
-  _globals['_LISTMETHODSREQUEST']._serialized_start=1612
-  _globals['_LISTMETHODSREQUEST']._serialized_end=1632
-  _globals['_METHODS']._serialized_start=1634
-  _globals['_METHODS']._serialized_end=1683
-  _globals['_METHOD']._serialized_start=1685
-  _globals['_METHOD']._serialized_end=1745
-  _globals['_ALIGNMENTSERVICE']._serialized_start=1748
-  _globals['_ALIGNMENTSERVICE']._serialized_end=2363
+  _globals['_SENTENCE']._serialized_end=808
+  _globals['_FACT']._serialized_start=810
+  _globals['_FACT']._serialized_end=845
+  _globals['_SENTENCEREF']._serialized_start=847
+  _globals['_SENTENCEREF']._serialized_end=894
+  _globals['_LINK']._serialized_start=897
+  _globals['_LINK']._serialized_end=1026
+  _globals['_ROW']._serialized_start=1029
+  _globals['_ROW']._serialized_end=1181
+  _globals['_ALIGNBATCHREQUEST']._serialized_start=1183
+  _globals['_ALIGNBATCHREQUEST']._serialized_end=1249
+  _globals['_ALIGNBATCHRESPONSE']._serialized_start=1251
+  _globals['_ALIGNBATCHRESPONSE']._serialized_end=1333
+  _globals['_ALIGNRESULT']._serialized_start=1336
+  _globals['_ALIGNRESULT']._serialized_end=1465
+  _globals['_EMBEDTEXTREQUEST']._serialized_start=1467
+  _globals['_EMBEDTEXTREQUEST']._serialized_end=1531
+  _globals['_LISTEXPRESSIONSREQUEST']._serialized_start=1533
+  _globals['_LISTEXPRESSIONSREQUEST']._serialized_end=1573
+  _globals['_EXPRESSIONS']._serialized_start=1575
+  _globals['_EXPRESSIONS']._serialized_end=1625
+  _globals['_LISTMETHODSREQUEST']._serialized_start=1627
+  _globals['_LISTMETHODSREQUEST']._serialized_end=1647
+  _globals['_METHODS']._serialized_start=1649
+  _globals['_METHODS']._serialized_end=1698
+  _globals['_METHOD']._serialized_start=1700
+  _globals['_METHOD']._serialized_end=1760
+  _globals['_ALIGNMENTSERVICE']._serialized_start=1763
+  _globals['_ALIGNMENTSERVICE']._serialized_end=2378
 # @@protoc_insertion_point(module_scope)

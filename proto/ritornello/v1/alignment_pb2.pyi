@@ -153,6 +153,7 @@ class Sentence(_message.Message):
     FACTS_FIELD_NUMBER: _builtins.int
     HEADING_FIELD_NUMBER: _builtins.int
     FINER_PART_FIELD_NUMBER: _builtins.int
+    ASIDE_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     part: _builtins.str
     """introduction, exposition, development, recapitulation, coda, opening, middle or return; empty for an aside."""
@@ -166,6 +167,8 @@ class Sentence(_message.Message):
     """A heading has no part, no link and no row."""
     finer_part: _builtins.str
     """As in Row."""
+    aside: _builtins.float
+    """By the default method, the chance that it is about no one passage; otherwise 0."""
     @_builtins.property
     def facts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Fact]:
         """Those of one kind are in the order of the sentence."""
@@ -182,10 +185,11 @@ class Sentence(_message.Message):
         facts: _abc.Iterable[Global___Fact] | None = ...,
         heading: _builtins.bool = ...,
         finer_part: _builtins.str = ...,
+        aside: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["facts", b"facts", "finer_part", b"finer_part", "heading", b"heading", "line", b"line", "movement", b"movement", "page", b"page", "paragraph", b"paragraph", "part", b"part", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aside", b"aside", "facts", b"facts", "finer_part", b"finer_part", "heading", b"heading", "line", b"line", "movement", b"movement", "page", b"page", "paragraph", b"paragraph", "part", b"part", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

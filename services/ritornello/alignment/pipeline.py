@@ -27,6 +27,7 @@ class Aligned:
     numbers: list[list[int]]
     """The movement of each sentence."""
     facts: list[list[tuple[Fact, ...]]]
+    asides: dict[Ref, float]
 
 
 def align(sources: Sequence[Sequence[Sentence]], method: Method) -> Aligned:
@@ -36,22 +37,24 @@ def align(sources: Sequence[Sequence[Sentence]], method: Method) -> Aligned:
     ]
     ordered, readings = [sources[at] for at in order], list(map(_read, sources))
     numbers, links, movements = method.divide(ordered), [], []
+    asides: dict[Ref, float] = {}
     for number, accounts in sorted(_accounts(ordered, numbers).items()):
         checkpoint()
         given = [[Ref(order[source], sentence) for source, sentence in account] for account in accounts]
         texts = [[readings[source][sentence] for source, sentence in account] for account in given]
         found = method.align(number, accounts, texts)
         for link in found.links:
-            ends = sorted(given[source][sentence] for source, sentence in link[:2])
+            left, right = sorted(given[source][sentence] for source, sentence in link[:2])
             one, other = (texts[source][sentence] for source, sentence in link[:2])
-            links.append(Link(*ends, link.confidence, evidence(one, other, method.vectors)))
+            links.append(Link(left, right, link.confidence, evidence(one, other, method.vectors)))
+        for refs, chances in zip(given, found.asides, strict=False):
+            asides.update(zip(refs, chances.tolist(), strict=True))
         cells = (tuple(sorted(given[source][at] for source, at in row.sentences)) for row in found.rows)
         rows = [row._replace(sentences=own) for row, own in zip(found.rows, cells, strict=True)]
         movements.append(Movement(number, found.form, rows))
     facts = [[sentence.facts for sentence in source] for source in readings]
-    return Aligned(
-        sorted(links), movements, [numbers[order.index(at)] if at in order else [] for at in range(len(sources))], facts
-    )
+    own_numbers = [numbers[order.index(at)] if at in order else [] for at in range(len(sources))]
+    return Aligned(sorted(links), movements, own_numbers, facts, asides)
 
 
 def _read(sentences: Sequence[Sentence]) -> list[Reading]:

@@ -153,6 +153,7 @@ def _align(request: alignment_pb2.AlignRequest, method: Method) -> alignment_pb2
                 paragraph=sentence.paragraph,
                 heading=sentence.heading,
                 movement=aligned.numbers[source][index],
+                aside=round(aligned.asides.get(Ref(source, index), 0), 3),
                 facts=[fact._asdict() for fact in aligned.facts[source][index]],
             )
     for left, right, confidence, evidence in aligned.links:

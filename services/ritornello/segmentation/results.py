@@ -69,8 +69,8 @@ def _add_chords(result: pb.Segmentation, chart: Chart, with_lines: bool) -> None
     for added, chord in zip(result.chords, chart.chords if with_lines and chart.sheet[1] else (), strict=False):
         added.line = chord.line
     for label in {chord.label for chord in chart.chords}:
-        if chord := pitches(label):
-            result.pitches[label].MergeFrom(pb.Pitches(root=chord.root, bass=chord.bass, notes=sorted(chord.notes)))
+        if own := pitches(label):
+            result.pitches[label].MergeFrom(pb.Pitches(root=own.root, bass=own.bass, notes=sorted(own.notes)))
 
 
 def _add_keys(result: pb.Segmentation, chart: Chart, modulates: bool, numerals: bool) -> None:

@@ -22,6 +22,7 @@ from ritornello.segmentation.readers import chart_from_rows, headings
 from ritornello.segmentation.styles import CLASSICAL, POP, TUNE, StyleChooser
 
 if TYPE_CHECKING:
+    from ritornello.segmentation.audio.chroma import Chroma
     from ritornello.segmentation.audio.ear import Ear
 
 HEADINGS, SHEET, SONG = "headings", "sheet", "song"
@@ -100,7 +101,7 @@ class Segmenter:
                 manifest, network = self._open(name)
                 network.predict([np.zeros((len(PROBE), manifest.parameters["columns"]), np.float32)])
 
-    def ear(self, content: bytes) -> "Ear":
+    def ear(self, content: "bytes | Chroma") -> "Ear":
         from ritornello.segmentation.audio.ear import Ear
         from ritornello.segmentation.audio.recording import Recording
 
@@ -177,7 +178,7 @@ def _content(chart: Chart) -> bytes:
     """All that a method may look at."""
     chords = [(start, end, label, line) for start, end, label, _, line in chart.chords]
     facts = [chart.unit, chart.format, chart.key, chart.inferred, chart.title, chart.expected_form]
-    rows = [list(map(tuple, each)) for each in (chart.bars, chart.lines, chart.headings)]
+    rows: list[object] = [list(map(tuple, each)) for each in (chart.bars, chart.lines, chart.headings)]
     if chart.notation:
         marks = [(*each.metre, each.dynamic, each.words, sorted(each.signs)) for each in chart.notation.score.measures]
         rows += [marks, [chart.notation.order], list(map(tuple, chart.notation.score.notes))]

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from reading import FINDER
 
 from ritornello.alignment.collection import collect
 from ritornello.runtime.cache import Cache, Memory
@@ -45,7 +46,9 @@ PAGE = f"""<html><head><title>Concert notes</title></head><body><nav><a href="/"
 
 
 def found(work, *texts, **options):
-    passages, errors = collect(work, [(f"source{n}", text.encode()) for n, text in enumerate(texts)], **options)
+    passages, errors = collect(
+        work, [(f"source{n}", text.encode()) for n, text in enumerate(texts)], finder=FINDER, **options
+    )
     assert not errors
     return sorted(passages, key=lambda passage: (passage.source, passage.first_line))
 
@@ -120,7 +123,9 @@ def test_a_second_work_is_found_without_reading_the_sources_again(monkeypatch):
 
 
 def test_a_bad_file_costs_only_itself():
-    passages, errors = collect("Vermont Symphony No. 3", [("a", b""), ("book", BOOK.encode()), ("b", b"")], limit=1)
+    passages, errors = collect(
+        "Vermont Symphony No. 3", [("a", b""), ("book", BOOK.encode()), ("b", b"")], limit=1, finder=FINDER
+    )
     assert [passage.source for passage in passages] == ["book"]
     assert [error.place.file for error in errors] == ["a", "b"]
 

@@ -10,12 +10,14 @@ from hypothesis import strategies as st
 
 from ritornello.music.chord_spellings import to_harte
 from ritornello.music.pitch import pitch_class
-from ritornello.segmentation import classical
 from ritornello.segmentation.chart import Bar, Chart, Chord
-from ritornello.segmentation.classical.method import prepare
+from ritornello.segmentation.classical import outline
+from ritornello.segmentation.classical.method import ClassicalMethod
 from ritornello.segmentation.classical.model import PRIOR, believe
+from ritornello.segmentation.classical.written import as_written
 from ritornello.segmentation.evaluation.corpus import in_split, read_corpus
 from ritornello.segmentation.evaluation.scoring import score
+from ritornello.segmentation.harmony.key_finding import find_key
 
 FLATS, SHARPS = "C Db D Eb E F Gb G Ab A Bb B", "B# C# D D# Fb E# F# G G# A A# Cb"
 
@@ -43,8 +45,11 @@ def chart(text, scale=1.0, shift=0.0):
     return Chart(tuple(Chord(shift + at * scale, shift + (at + 1) * scale, label) for at, label in labels), "seconds")
 
 
+SHIPPED = ClassicalMethod.load(None)
+
+
 def sections_of(piece):
-    return classical.load(None).segment([piece])[0]
+    return SHIPPED.analyse(piece).sections
 
 
 def starts_of(passages):
@@ -101,7 +106,8 @@ def test_key_spelling_and_time_do_not_matter(semitones, names, scale, shift):
 
 @pytest.mark.parametrize("text", ["C", "N", "N C N", "C G " * 3, "C " * 2000, DEVELOPMENT])
 def test_music_without_a_form_stays_whole(text):
-    assert sections_of(chart(text)) == [(0, len(text.split()), "opening", "A", 0)]
+    found = SHIPPED.analyse(chart(text))
+    assert (found.form, [section[:3] for section in found.sections]) == ("none", [(0, len(text.split()), "opening")])
 
 
 @given(st.integers(0, 2**32))
@@ -113,7 +119,7 @@ def test_any_chords_are_covered_once(seed):
     piece = Chart(tuple(Chord(*span, label) for span, label in zip(itertools.pairwise(edges), labels, strict=True)), "")
     found = sections_of(piece)
     assert [0, *(section.end for section in found)] == [*(section.start for section in found), piece.chords[-1].end]
-    assert all(section.start < section.end and 0 <= section.confidence < 1 for section in found)
+    assert all(section.start < section.end and 0 <= section.confidence <= 1 for section in found)
 
 
 def test_the_longest_piece_takes_bounded_memory():
@@ -129,7 +135,8 @@ def test_the_longest_piece_takes_bounded_memory():
 
 
 def test_marginals_agree_with_summing_every_placing():
-    options = prepare(chart(f"{REFRAIN} {EPISODES[0]} {REFRAIN}"))[1]
+    piece = chart(f"{REFRAIN} {EPISODES[0]} {REFRAIN}")
+    options = outline.options_of(as_written(piece, find_key(piece)).folding, minor=False)
     weights, chances = iter(PRIOR[0]), np.ones([len(edges) for edges in options.edges])
     for factor, layers in options.features.items():
         table = np.exp(sum(next(weights) * layer for layer in layers)) * options.allowed.get(factor, 1)
@@ -162,10 +169,10 @@ def test_training_learns_what_the_user_calls_a_coda(cli, tmp_path):
     rows = annotate(tmp_path / "mine.jsonl", ["exposition", "development", "recapitulation", "coda"])
     for folder in ("once", "again"):
         assert "24 of 24 movements" in cli("train", "classical", rows, "-o", tmp_path / folder).stdout
-    method = classical.load(tmp_path / "once")
-    assert method.fingerprint == classical.load(tmp_path / "again").fingerprint != classical.load(None).fingerprint
+    method = ClassicalMethod.load(tmp_path / "once")
+    assert method.fingerprint == ClassicalMethod.load(tmp_path / "again").fingerprint != SHIPPED.fingerprint
     piece = chart(f"{EXPOSITION} {DEVELOPMENT} {RECAPITULATION}")
-    assert (sections_of(piece)[-1].label, method.segment([piece])[0][-1].label) == ("recapitulation", "coda")
+    assert (sections_of(piece)[-1].label, method.analyse(piece).sections[-1].label) == ("recapitulation", "coda")
 
 
 def test_training_refuses_songs(cli, tmp_path):

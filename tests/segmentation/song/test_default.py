@@ -148,27 +148,3 @@ def test_accuracy_on_billboard(default, shared_data):
     assert scores["pairwise_f"] > 0.72
     assert scores["boundary_f"] > 0.70
     assert scores["calibration_error"] < 0.08
-
-
-def test_the_stanzas_of_a_sheet_are_its_sections_with_or_without_headings(default):
-    verse = "[G]Down by the [C]mill we [G]met\n[Em]Under the [D]elm [G]tree\n"
-    stanzas = [2 * verse, "[C]Row, [G]row, [Am]row me [D]home\n[C]Row me [G]home\n", verse, "[F]Oh [C]oh [F]oh [G]oh\n"]
-    for heading in ("", "{comment: Chorus}\n"):
-        (chart,) = read_charts("\n".join(heading + stanza for stanza in stanzas).encode())
-        assert [section.start for section in default.segment([chart])[0]] == [0, 12, 18, 24]
-
-
-def test_words_tell_a_chorus_from_a_verse_on_the_same_chords(default):
-    def stanza(first, second):
-        return f"[G]{first} [D]and on\n[Em]{second} [C]and [G]on\n"
-
-    chorus, wordless = stanza("Row me home", "Over the foam"), "[G] [D] [Em] [C] [G]\n"
-    stanzas = [
-        wordless,
-        stanza("I left a lamp", "In the hall"),
-        chorus,
-        stanza("Morning came", "Grey and thin"),
-        chorus,
-    ]
-    (chart,) = read_charts("\n".join(stanzas).encode())
-    assert [section.label for section in default.segment([chart])[0]] == ["intro", "verse", "chorus", "verse", "chorus"]

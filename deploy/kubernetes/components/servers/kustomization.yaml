@@ -11,4 +11,4 @@ patches:
   - path: budget.yaml
     target: {kind: PodDisruptionBudget}
 images:
-  - {name: localhost/ritornello/.*, newTag: 0.1.0}
+  - {name: localhost/ritornello/.*, newTag: 0.2.0}

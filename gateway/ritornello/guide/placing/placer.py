@@ -44,6 +44,7 @@ class Start(NamedTuple):
 class Placer(NamedTuple):
     alone: Weights
     together: Weights
+    commentary: Weights
 
     def rows(self, movement: Movement) -> list[Row]:
         cells, told = Cells(movement), accounts(movement)

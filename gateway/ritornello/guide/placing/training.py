@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
+from sklearn.linear_model import LogisticRegression
 
+from ritornello.guide.placing import commentary
 from ritornello.guide.placing.cells import Cells, around
 from ritornello.guide.placing.chain import MOVES, Chain
 from ritornello.guide.placing.evidence import Evidence, Said, accounts
-from ritornello.guide.placing.placer import Placer, Signs, Weights, add_partners, chances
+from ritornello.guide.placing.placer import Placer, Signs, Weights, add_partners, chances, load
 from ritornello.guide.records import Movement, Ref
 
 DECAY, ITERATIONS = 1.0, 50
@@ -31,14 +33,22 @@ class Account(NamedTuple):
     """In log odds, by sentence and cell."""
 
 
-def train(examples: Sequence[Example]) -> Placer:
+def train(examples: Sequence[Example], unseen: Sequence[Example]) -> Placer:
+    """`unseen` are of pages that the aligner has not learnt from. Without any, commentary is told as it was before."""
     told = list(map(_accounts, examples))
     everyone = [account for own in told for account in own]
     alone = _fit(everyone, {})
     for (movement, _), own in zip(examples, told, strict=True):
         said, signs = [account.said for account in own], [account.signs for account in own]
         add_partners(movement, said, signs, [chances(*account[:3], alone) for account in own])
-    return Placer(alone, _fit(everyone, alone))
+    return Placer(alone, _fit(everyone, alone), fit_commentary(unseen) if unseen else load().commentary)
+
+
+def fit_commentary(examples: Sequence[Example]) -> Weights:
+    found = [(own, ref not in bars) for movement, bars in examples for ref, own in commentary.signs(movement)]
+    rows, labels = [list(own.values()) for own, _ in found], [label for _, label in found]
+    weights = LogisticRegression(fit_intercept=False, max_iter=1000).fit(rows, labels).coef_[0]
+    return dict(zip(found[0][0], weights.round(3).tolist(), strict=True))
 
 
 def _accounts(example: Example) -> list[Account]:

@@ -73,7 +73,7 @@ def run(networks: Networks, features: Features, embeddings: Sequence[np.ndarray]
         verdicts = outcome.verdicts
         if compares and pieces:
             judged = networks.compare(_questions(features, outcome))
-            verdicts = [Verdict(sigmoid(odds), float(sigmoid(np.float32(related)))) for odds, related in judged]
+            verdicts = [Verdict(sigmoid(odds), float(sigmoid(np.array(related)))) for odds, related in judged]
         outcome = Outcome(pieces, verdicts, list(map(_chances, tags)))
     return outcome
 

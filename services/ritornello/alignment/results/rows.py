@@ -42,6 +42,8 @@ class Arranged(NamedTuple):
     links: list[Link]
     form: str
     rows: list[Row]
+    asides: Sequence[np.ndarray] = ()
+    """For each text, the chance that each sentence is one, if that has been measured."""
 
 
 class When(NamedTuple):
@@ -69,7 +71,8 @@ def arrange(texts: Sequence[Text], findings: Findings) -> Arranged:
 
     stages = parts.in_order(totals(findings.stages)[:, : parts.ASIDE])
     names = totals(findings.names) / np.array(list(map(len, rows)))[:, None] if findings.names else None
-    return Arranged(findings.links, findings.form, labelled(rows, texts, findings.form, stages, names))
+    asides = [chances[:, parts.ASIDE] for chances in findings.stages] if findings.names else []
+    return Arranged(findings.links, findings.form, labelled(rows, texts, findings.form, stages, names), asides)
 
 
 def labelled(
@@ -98,7 +101,7 @@ def _account(source: int, text: Text, chances: np.ndarray, partners: Mapping[Ref
     gains = chances[kept, : parts.ASIDE]
     keys = parts.in_order(gains, COST_OF_GOING_BACK)
     if len(_stated(seconds[at] for at in kept)) >= FEWEST_TIMES:
-        keys = list(accumulate((seconds[at] for at in kept), _latest, initial=0))[1:]  # type: ignore[arg-type]
+        keys = list(accumulate((seconds[at] for at in kept), _latest, initial=0))[1:]
     order = [kept[at] for at in np.argsort(keys, kind="stable").tolist()]
     expected = np.sort(gains @ np.arange(parts.ASIDE) / (gains.sum(axis=1) + 1e-9)).tolist()
     return {Ref(source, at): When(seconds[at], bars[at], stage) for at, stage in zip(order, expected, strict=True)}
@@ -144,7 +147,7 @@ def _thread(
     done = 0
 
     def interleaved(end: int) -> Iterator[list[Ref]]:
-        return heapq.merge(rows[done:end], waiting, key=lambda row: cmp_to_key(_lead)(times[row[0]]))
+        return heapq.merge(rows[done:end], waiting, key=lambda row: cmp_to_key(_lead)(times[row[0]]))  # type: ignore[arg-type]
 
     for index, (ref, pull) in enumerate(zip(account, pulls, strict=True)):
         sure = [row_of[other] for other, chance in partners.get(ref, {}).items() if chance >= SURE and other in row_of]

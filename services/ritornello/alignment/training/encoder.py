@@ -14,6 +14,7 @@ from ritornello.alignment.embeddings.encoder import MOST_TOKENS, NETWORKS, TOKEN
 from ritornello.alignment.evaluation.movements import Labelled, Movement
 from ritornello.alignment.learnt import rounds
 from ritornello.alignment.training.bert import Bert
+from ritornello.alignment.training.fitting import WARM_UP
 from ritornello.alignment.training.linker import Progress, cached_read, parts_loss
 from ritornello.runtime.export import quantise, traced
 
@@ -64,7 +65,7 @@ def tune(movements: Sequence[Movement], rng: np.random.Generator, progress: Prog
     order = np.concatenate([rng.permutation(len(linked)) for _ in range(EPOCHS)]).tolist()
     starts = range(0, len(order), MOVEMENTS_A_STEP)
     rates = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, [RATE, HEAD_RATE], len(starts) + 2, pct_start=0.08, anneal_strategy="linear", cycle_momentum=False
+        optimiser, [RATE, HEAD_RATE], len(starts) + 2, pct_start=WARM_UP, anneal_strategy="linear", cycle_momentum=False
     )
     for start in progress(starts, len(starts), "Tuning the encoder"):
         batch = [_thinned(linked[at], rng) for at in order[start : start + MOVEMENTS_A_STEP]]

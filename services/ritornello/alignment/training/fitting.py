@@ -20,6 +20,9 @@ ROWS_A_BATCH = 512
 PAIRS_A_BATCH = 32
 USUAL_CELLS = 150
 
+WARM_UP = 0.099
+"""The share of its steps in which a rate rises. Torch divides by zero if that is just one step, as a tenth can be."""
+
 
 class Recipe(NamedTuple):
     decay: float

@@ -16,6 +16,7 @@ from ritornello.alignment.learnt.features import Features
 from ritornello.alignment.learnt.tiles import Piece
 from ritornello.alignment.results import parts
 from ritornello.alignment.text.reading import Reading, read
+from ritornello.alignment.training.fitting import WARM_UP
 from ritornello.alignment.training.linker_networks import Lesson, Linker
 from ritornello.alignment.training.variants import Example, drawn
 
@@ -56,7 +57,7 @@ def fit(
 ) -> Linker:
     optimiser = torch.optim.AdamW(linker.parameters(), schedule.rate, weight_decay=schedule.decay, foreach=True)
     steps = schedule.epochs * -(-len(movements) // MOVEMENTS_A_STEP)
-    rates = torch.optim.lr_scheduler.OneCycleLR(optimiser, schedule.rate, total_steps=steps + 2, pct_start=0.1)
+    rates = torch.optim.lr_scheduler.OneCycleLR(optimiser, schedule.rate, total_steps=steps + 2, pct_start=WARM_UP)
     averaging = torch.optim.swa_utils.get_ema_multi_avg_fn(min(AVERAGING, 1 - 10 / (steps + 10)))
     average = torch.optim.swa_utils.AveragedModel(linker, multi_avg_fn=averaging)
     linker.train()

@@ -130,7 +130,7 @@ class LinkOdds(torch.autograd.Function):
         return torch.from_numpy(paths.link_odds(context.scores, context.steps)[..., 0]).float()
 
     @staticmethod
-    def backward(context: Any, slope: Tensor) -> Tensor:  # type: ignore[override]
+    def backward(context: Any, slope: Tensor) -> Tensor:
         return torch.from_numpy(
             paths.slope_of_scores(context.scores, context.steps, slope.numpy()[..., None])[..., 0]
         ).float()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -16,6 +16,7 @@ from ritornello.alignment.movements import features, names
 from ritornello.alignment.movements.features import STATES, Features
 from ritornello.alignment.movements.finder import GRAPH, Scores, chances, no_witnesses
 from ritornello.alignment.readers.blocks import Sentence
+from ritornello.alignment.training.fitting import WARM_UP
 from ritornello.alignment.training.linker import Progress
 from ritornello.runtime.export import compact, traced
 
@@ -93,7 +94,9 @@ def fit(
     network = Network(vectors.directions.shape[1])
     optimiser = torch.optim.AdamW(network.parameters(), RATE, weight_decay=DECAY, foreach=True)
     starts = range(0, len(cases), WORKS_A_STEP)
-    rates = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, total_steps=epochs * len(starts) + 2, pct_start=0.1)
+    rates = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, RATE, total_steps=epochs * len(starts) + 2, pct_start=WARM_UP
+    )
     for _ in progress(range(epochs), epochs, "Training the movement finder"):
         order = rng.permutation(len(cases)).tolist()
         for start in starts:
@@ -150,7 +153,7 @@ def _varied(texts: list[Text], rng: np.random.Generator) -> list[Text]:
 
 
 def _loss(network: Network, cases: list[list[Text]], vectors: WordVectors) -> Tensor:
-    scores, texts = [], []
+    scores, texts = list[Any](), list[Any]()
     for case in cases:
         found = Features([text.sentences for text in case], vectors)
         read = [network.read(*map(torch.from_numpy, inputs)) for inputs in found.inputs]

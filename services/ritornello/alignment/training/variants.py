@@ -50,7 +50,7 @@ def drawn(movement: Movement, others: Sequence[Movement], rng: np.random.Generat
     movement = movement.only(kept)
     if thinned:
         movement = movement._replace(texts=[[s._replace(opens=False, headings=()) for s in t] for t in movement.texts])
-    other = others[rng.integers(len(others))]
+    other = others[int(rng.integers(len(others)))]
     if not happens("stranger") or other.work == movement.work:
         return Example(movement)
     first, kin = rng.random() < 0.5, rng.choice([1, 1, 2, 3])

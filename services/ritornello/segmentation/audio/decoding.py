@@ -21,7 +21,7 @@ def decode(content: bytes) -> np.ndarray:
     limits.RECORDING_BYTES.check(len(content))
     file, blocks, size = io.BytesIO(content), [], 0
     try:
-        with av.open(file, format=container_of(content), io_open=_refuse, metadata_errors="ignore") as container:
+        with av.open(file, "r", format=container_of(content), io_open=_refuse, metadata_errors="ignore") as container:
             if not container.streams.audio:
                 raise RitornelloError(f"this file has no sound in it; give {FORMATS}")
             limits.RECORDING_SECONDS.check((container.duration or 0) / av.time_base)
@@ -38,7 +38,8 @@ def decode(content: bytes) -> np.ndarray:
 
 
 def _blocks(container: Any) -> Iterator[np.ndarray]:
-    resampler, setup = None, None
+    resampler: Any = None
+    setup = None
     for frame in _frames(container):
         # Files that were joined end to end may change their rate or their channels.
         if resampler is None or setup != (frame.sample_rate, frame.layout.nb_channels):

@@ -15,7 +15,10 @@ SHORTEST = 3.0
 
 
 class Recording:
-    def __init__(self, content: bytes) -> None:
+    def __init__(self, content: bytes | Chroma) -> None:
+        if isinstance(content, Chroma):
+            self.format, self.chroma = "chroma", content
+            return
         if not is_recording(content):
             raise RitornelloError(f"this is no recording; give {FORMATS}, or Sonic Annotator's chroma as CSV")
         self._content = content

@@ -72,8 +72,8 @@ def sounded(heard: Heard, times: np.ndarray) -> Sounded:
     cues = np.column_stack(
         [*events, heard.opening[edges[:, 2]] / 2 + 2, triads[..., -1].mean(axis=1), triads.max(axis=2).mean(axis=1)]
     )
-    prints = means(heard.chroma).reshape(-1, SLOTS, 2, 12).swapaxes(1, 2)
-    prints = unit((prints - prints.mean(axis=(0, 2), keepdims=True)).reshape(-1, 2, SLOTS * 12)).reshape(len(edges), -1)
+    slots = means(heard.chroma).reshape(-1, SLOTS, 2, 12).swapaxes(1, 2)
+    prints = unit((slots - slots.mean(axis=(0, 2), keepdims=True)).reshape(-1, 2, SLOTS * 12)).reshape(len(edges), -1)
     return Sounded(
         np.diff(times), _TRIADS[(triads * [[1.2], [1.1], [1], [0.9]]).sum(axis=1).argmax(axis=1)], levels, cues, prints
     )

@@ -41,7 +41,7 @@ def likeness_of(texture: Texture) -> Likeness:
 def ahead(alike: np.ndarray, bars: int = PHRASE) -> np.ndarray:
     """The mean over so many bars from each two."""
     padded, count = np.pad(alike, (0, bars)), len(alike)
-    return sum(padded[at : at + count, at : at + count] for at in range(bars)) / np.float32(bars)
+    return np.asarray(sum(padded[at : at + count, at : at + count] for at in range(bars))) / np.float32(bars)
 
 
 def behind(alike: np.ndarray, bars: int = PHRASE) -> np.ndarray:

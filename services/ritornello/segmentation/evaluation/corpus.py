@@ -108,7 +108,7 @@ def _piece(song: dict[str, Any], name: str) -> Piece:
 
 def _sheet(row: dict[str, Any]) -> Piece:
     """Its stanzas are by first and last line. The lines between two are of no known kind."""
-    chart, named = _first_chart(row["text"].encode()), {}
+    chart, named = _first_chart(row["text"].encode()), dict[Any, Any]()
     for at, (first, last, label) in enumerate(row["stanzas"]):
         named |= dict.fromkeys(range(first, min(last, len(row["text"])) + 1), (at, fold(label)))
     runs = groupby(chart.lines, lambda line: named.get(line.number, (-1, "other")))

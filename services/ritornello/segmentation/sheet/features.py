@@ -108,7 +108,7 @@ def features(sheet: Sheet) -> tuple[np.ndarray, np.ndarray]:
         spaced * np.exp(-paragraph / 2),
         spaced * np.exp((paragraph - paragraph[-1]) / 2),
         steps / count,
-        np.exp(-sung / 6),
+        np.exp(sung / -6),
         np.exp((sung - sung[-1]) / 6),
         sung == 0,
         np.full(count, np.log(count) / 4),
@@ -135,7 +135,7 @@ def _bags(lists: Sequence[Iterable[Hashable]], *, by_rarity: bool = False) -> np
 def _along_diagonals(alike: np.ndarray, way: int) -> np.ndarray:
     """The mean over each pair of lines and the three after it, or before it."""
     padded, count = np.pad(alike[::way, ::way], (0, 3)), len(alike)
-    return (sum(padded[at : at + count, at : at + count] for at in range(4)) / 4)[::way, ::way]
+    return np.asarray(sum(padded[at : at + count, at : at + count] for at in range(4)) / 4)[::way, ::way]
 
 
 def _novelty(bag: np.ndarray) -> np.ndarray:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from safetensors.numpy import save
@@ -22,7 +22,12 @@ from ritornello.segmentation.classical.signs import Signs
 from ritornello.segmentation.evaluation.corpus import Piece
 from ritornello.segmentation.training.run import Run
 
-SPREADS = {"at_edges": (0.5, 0.5, 0.25), "along": (0.0, 0.3, 0.2), "lengths": (0.5, 0.3, 0.3), "whole": 1.0}
+SPREADS: dict[str, Any] = {
+    "at_edges": (0.5, 0.5, 0.25),
+    "along": (0.0, 0.3, 0.2),
+    "lengths": (0.5, 0.3, 0.3),
+    "whole": 1.0,
+}
 """How far a weight is expected to lie from theory's: for all parts together, for parts of one role, and for each."""
 ROLES = {"exposition": "opening", "theme": "opening", "recapitulation": "return"}
 THEORY = {

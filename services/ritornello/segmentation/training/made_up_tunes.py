@@ -143,7 +143,7 @@ class Composer:
         return self._random.random() < probability
 
     def _any(self, choices: Sequence[Any]) -> Any:
-        return choices[self._random.integers(len(choices))]
+        return choices[int(self._random.integers(len(choices)))]
 
     def _weighted(self, weights: dict) -> Any:
         return list(weights)[

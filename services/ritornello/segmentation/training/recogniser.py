@@ -90,7 +90,7 @@ def _labelled(values: np.ndarray, chords: Sequence[Chord], bars: np.ndarray, ope
         allowed[slice(*frame_at(np.array([start, end])))] = _classes(label)
     changes = [chord.start for before, chord in pairwise(chords) if chord.label != before.label]
     events, edges = np.full((len(rows), 3), UNKNOWN, np.float32), recogniser.time_of(np.arange(len(rows)))
-    for column, (times, blur) in enumerate(zip((changes, bars, openings), (0.09, 0.09, 0.15), strict=True)):
+    for column, (times, blur) in enumerate([(np.array(changes), 0.09), (bars, 0.09), (np.array(openings), 0.15)]):
         if len(times) or not column:
             away = np.abs(edges[:, None] - np.append(times, -9)).min(axis=1)
             events[:, column] = np.exp(-0.5 * np.square(away / blur))

@@ -1,6 +1,7 @@
 """Train the default segmenter."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -28,7 +29,7 @@ from ritornello.segmentation.training.song_variants import Example, Variations
 FROM_SCRATCH, FINE_TUNING = (360, 0.008), (30, 0.0005)
 """Epochs and learning rate."""
 LEAST_IN_AN_EPOCH = 16
-NETWORK = {"labels": len(SONG_LABELS), "width": 96, "layers": 3}
+NETWORK: dict[str, Any] = {"labels": len(SONG_LABELS), "width": 96, "layers": 3}
 
 
 def train_returns(learn: Sequence[Piece], check: Sequence[Piece], run: Run, *, from_scratch: bool) -> Manifest:

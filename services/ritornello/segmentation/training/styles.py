@@ -30,7 +30,7 @@ MOVEMENT_COPIES = 3
 
 
 def train_styles(pieces: Sequence[Piece], run: Run) -> Manifest:
-    random, rows, labels = np.random.default_rng(run.seed), [], []
+    random, rows, labels = np.random.default_rng(run.seed), list[np.ndarray](), list[int]()
     composer = Composer(random)
     for at in run.progress(range(len(pieces)), len(pieces), styles.NAME):
         is_song = all(section.label in SONG_LABELS for section in pieces[at].sections)

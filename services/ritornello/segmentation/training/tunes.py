@@ -24,7 +24,7 @@ def train_tunes(run: Run) -> Manifest:
                 offered = plans.plans_for(len(codes))
                 fits = (offered.lengths[:, : len(tune.lengths)] == tune.lengths).all(axis=1)
                 for right in np.flatnonzero(fits & (offered.patterns == plans.PATTERNS.index(tune.pattern))):
-                    choices.append((plans.evidence(codes).astype(np.float32), right))
+                    choices.append((plans.evidence(codes).astype(np.float32), int(right)))
                 signs.append((np.kron(np.eye(len(plans.GENRES)), plans.genre_signs(codes)), genre))
         of_plans.append(fit_choice(choices))
     of_genres = fit_choice(signs).reshape(len(plans.GENRES), -1).T

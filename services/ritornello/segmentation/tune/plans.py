@@ -34,13 +34,13 @@ class Plans(NamedTuple):
 @functools.lru_cache(maxsize=32)
 def plans_for(bars: int) -> Plans:
     """Sections of one letter are of one length, but for the last."""
-    found = [(0, (bars,))]
+    found: list[tuple[int, tuple[int, ...]]] = [(0, (bars,))]
     for number, pattern in enumerate(PATTERNS[1:], 1):
-        letters = sorted(set(pattern[:-1]))
-        for sizes in itertools.product(LENGTHS, repeat=len(letters)):
-            lengths = [sizes[letters.index(letter)] for letter in pattern[:-1]]
-            if len(set(sizes)) < 3 and HEAD <= bars - sum(lengths) <= LONGEST_LAST:
-                found.append((number, (*lengths, bars - sum(lengths))))
+        kinds = sorted(set(pattern[:-1]))
+        for sizes in itertools.product(LENGTHS, repeat=len(kinds)):
+            before = [sizes[kinds.index(letter)] for letter in pattern[:-1]]
+            if len(set(sizes)) < 3 and HEAD <= bars - sum(before) <= LONGEST_LAST:
+                found.append((number, (*before, bars - sum(before))))
     lengths, letters = np.zeros((2, len(found), len(PATTERNS[-1])), int)
     for row, (number, own) in enumerate(found):
         lengths[row, : len(own)], letters[row, : len(own)] = own, [ord(letter) for letter in PATTERNS[number]]

@@ -13,7 +13,6 @@ from ritornello.exports.colours import COLOURS
 from ritornello.exports.sections import FORMATS
 from ritornello.music.harte import pitches
 from ritornello.music.sections import SONATA_LABELS, SONG_LABELS, TERNARY_LABELS
-from ritornello.runtime.errors import RitornelloError
 from ritornello.segmentation.readers import read_charts
 from ritornello.v1.segmentation_pb2 import Segmentation
 
@@ -85,7 +84,7 @@ def test_the_png_shows_each_section_in_its_colour():
     picture = Image.open(io.BytesIO(FORMATS["png"].write(song())))
     colours = [picture.getpixel((picture.width * sixth // 6, 2 * timeline.BAND_TOP + 6)) for sixth in (1, 3, 5)]
     assert colours == [ImageColor.getrgb(COLOURS[label]) for label in ("verse", "chorus", "verse")]
-    assert set(COLOURS) == {*SONG_LABELS, *SONATA_LABELS, *TERNARY_LABELS}
+    assert set(COLOURS) == {*SONG_LABELS, *SONATA_LABELS, *TERNARY_LABELS, "variation"}
 
 
 def test_the_matrix_shows_what_returns():
@@ -117,8 +116,3 @@ def test_chordpro_gets_comments_and_keeps_its_own_headings():
 
 def test_sections_on_one_line_share_a_heading():
     assert headed(b"C G F C", "list", ("intro", 1), ("verse", 1)) == b"[Intro / Verse]\nC G F C"
-
-
-def test_only_typed_charts_take_headings():
-    with pytest.raises(RitornelloError, match="this file is lab"):
-        headed(b"0 1 C", "lab", ("verse", 1))

@@ -20,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     scored = parser.add_mutually_exclusive_group()
     scored.add_argument("--method", default="", metavar="NAME")
     scored.add_argument("--estimates", type=Path, metavar="FOLDER", help="another tool's sections, a file a piece")
+    scored.add_argument("--recordings", type=Path, metavar="FOLDER", help="hear each piece's sound or chroma instead")
     parser.add_argument("--style", default="", choices=STYLES, help="by default chosen from each piece")
     parser.add_argument("--model", type=Path, metavar="FOLDER", help="use the models that `ritornello train` wrote")
     parser.add_argument("--split", default="test", help="for rows that name one: test (default), val, train or all")
@@ -45,12 +46,20 @@ def run(options: argparse.Namespace) -> int:
     segmenter = Segmenter(Cache(), Settings(models=options.model and folder_of_models(options.model)))
     corpus, status = chord_training.read(options.pieces)
     pieces = [viewed(piece, options.view) for piece in in_split(corpus.pieces, options.split)]
-    if options.estimates:
+    chords: dict[str, float] = {}
+    if options.recordings:
+        from ritornello.segmentation.evaluation.recordings import heard_by, with_recordings
+
+        recorded = with_recordings(pieces, options.recordings)
+        heard = [heard_by(segmenter, wish, each) for each in terminal.progress(recorded, len(recorded), "listening")]
+        pieces, found = [each.piece for each in recorded], iter([sections for sections, _ in heard])
+        chords["majmin"] = round(sum(share for _, share in heard) / len(heard), 3)
+    elif options.estimates:
         found = iter(read_estimates(options.estimates, pieces))
     else:
         found = (segmenter.analyse(wish, piece.chart).sections for piece in pieces)
     results = terminal.progress(zip(pieces, found, strict=True), len(pieces), "scoring")
-    scores = score(results, options.name, each=options.each)
+    scores = score(results, options.name, each=options.each) | chords
     scores |= {"skipped": [str(fault.place) for fault in corpus.skipped]} if corpus.skipped else {}
     print(terminal.printable(rendered(scores, options.format, "sections")))
     return status

@@ -1,7 +1,8 @@
 """Train the weights by which a guide puts sentences on bars.
 
-WORKS are labelled descriptions, as in the project's data/works, whose movements name their scores or are songs. Use
-the result with `ritornello guide --model FOLDER`.
+WORKS are labelled descriptions, as in the project's data/works, whose movements name their scores or are songs. Those
+with `split: val`, which the aligner has not learnt from, teach it to leave general commentary out.
+Use the result with `ritornello guide --model FOLDER`.
 """
 
 import argparse
@@ -37,13 +38,16 @@ def run(options: argparse.Namespace) -> int:
 
     gateway = assembly.gateway(load())
     works = (read_work(path, None) for path in map(Path, files.expand(list(map(str, options.works)))) if is_work(path))
-    examples = [each for work in works if work.split == "train" for each in examples_of(work, options.scores, gateway)]
-    if not examples:
+    splits: dict[str, list[Example]] = {"train": [], "val": []}
+    for work in works:
+        if work.split in splits:
+            splits[work.split] += examples_of(work, options.scores, gateway)
+    if not (examples := splits["train"]):
         raise RitornelloError("none of these works has a labelled page and its score")
     command, credits = training.provenance(options, "placer", options.works, ["--scores", "SCORES"])
     with training.drafting(options, placer.NAME) as folder:
         (folder / placer.NAME).mkdir(exist_ok=True)
-        weights, scores = train(examples)._asdict(), {"movements": len(examples)}
+        weights, scores = train(examples, splits["val"])._asdict(), {"movements": len(examples)}
         write_manifest(folder / placer.NAME, Manifest(placer.NAME, command, credits, [], weights, scores))
     return 0
 

@@ -37,8 +37,9 @@ A_CHORD = 0.8
 """Given back for each chord played. Each costs the chance of its length, so skipping sections would otherwise pay."""
 RATIOS = 2.0 ** np.arange(-4, 5)
 KEYS_TRIED, DOUBTFUL, DOUBT_BEATS = 2, 0.25, 32
-MOST_REGRET = 1.4
-"""In log odds a beat: how much worse the page may fit than the chords that were heard, and still be of this music."""
+SURELY_THIS, MOST_REGRET = 0.8, 1.35
+"""A page is of other music if it accounts for less than this share of the chords heard, and fits worse than they do by
+so many log odds a beat."""
 
 
 class Page(NamedTuple):
@@ -94,7 +95,8 @@ def follow_chart(
     )
     stretches = [
         Stretch(
-            *(chart.chords[chord][:2] if chord >= 0 else (0, 0)),
+            chart.chords[chord].start * (chord >= 0),
+            chart.chords[chord].end * (chord >= 0),
             beats[first],
             beats[stop],
             bool(chord >= 0 and nearby[first] > DOUBTFUL),

@@ -36,7 +36,9 @@ def of_notes(
     np.add.at(held, (first, pitches), 1)
     np.add.at(held, (np.maximum(np.rint(ends).astype(int).clip(0, count), first + 1), pitches), -1)
     attacks[first[struck], pitches[struck]] = 1
-    spread = sum(weight * np.eye(128, dtype=np.float32, k=above) for above, weight in OVERTONES.items())[:, PITCHES]
+    spread = np.sum(
+        [weight * np.eye(128, dtype=np.float32, k=above)[:, PITCHES] for above, weight in OVERTONES.items()], axis=0
+    )
     sounding = (0.4 * held.cumsum(axis=0).clip(0, 1) + _fading(attacks, RINGING / step))[:count] @ spread
     return np.log1p(5 * sounding), _fading(attacks[:count] @ spread, STRIKING / step)
 

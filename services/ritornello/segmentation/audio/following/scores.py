@@ -182,7 +182,7 @@ def _best_path(totals: np.ndarray, jumps: np.ndarray, firsts: np.ndarray, ends: 
         state, before = path[-1], totals[frame]
         ways = [(before[state - pace] - PACES[pace], state - pace) for pace in range(min(len(PACES), state + 1))]
         ways += [(before[source] - REPEAT, source) for source in jumps[jumps[:, 1] == state, 0]]
-        if firsts[min(firsts.searchsorted(state), len(firsts) - 1)] == state:
+        if firsts[min(int(firsts.searchsorted(state)), len(firsts) - 1)] == state:
             ways += [(before.max() - CUT, before.argmax()), (entering[state], -1)]
         if (state := int(max(ways)[1])) < 0:
             break

@@ -49,7 +49,7 @@ def as_played(chart: Chart, analysis: Analysis, followed: Followed) -> tuple[Cha
         for bar in chart.bars[bisect_left(starts, each.start - HAIR) : bisect_left(starts, each.end - HAIR)]
     ]
     chords = _covering([chord for _, chord in _timed(chart.chords, stretches)], stretches)
-    sections, themes = (_joined(spans, stretches) for spans in (analysis.sections, analysis.themes))
+    sections, themes = _joined(analysis.sections, stretches), _joined(analysis.themes, stretches)
     edges = [chords[0].start, *(section.start for section in sections[1:]), chords[-1].end]
     sections = [
         section._replace(start=start, end=end) for section, (start, end) in zip(sections, pairwise(edges), strict=True)
