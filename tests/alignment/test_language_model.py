@@ -11,6 +11,7 @@ import pytest
 from servers import environment, eventually, free_port, serving
 from small_model import llama_server
 
+from ritornello.alignment.evaluation.corpus import read_corpus
 from ritornello.api import Code, File, Ritornello, RitornelloError
 
 KEY = "a-key-that-must-stay-secret"
@@ -18,7 +19,7 @@ SOURCES = [
     File(name="en.txt", text="It was written in Linz. A horn call opens it. Trombones end it."),
     File(name="de.txt", text="Ein Hornruf eröffnet den Satz. Die Posaunen beschließen ihn mit einem Choral."),
 ]
-MOMENTS = [("opening", [2, 4]), ("coda", [3, 5])]
+MOMENTS = [("opening", [1, 4]), ("coda", [2, 5])]
 GOOD = {
     "movements": [
         {
@@ -104,7 +105,7 @@ def test_a_source_cannot_pass_for_the_instructions(model, align):
     assert re.findall(r"(?m)^SOURCE \d+$", model.asked[0][1]["messages"][0]["content"]) == ["SOURCE 1", "SOURCE 2"]
 
 
-@pytest.mark.parametrize("bad", ["Sorry.", {"movements": [{}]}, json.dumps(GOOD).replace("[3, 5]", "[3, 99]")])
+@pytest.mark.parametrize("bad", ["Sorry.", {"movements": [{}]}, json.dumps(GOOD).replace("[2, 5]", "[2, 99]")])
 def test_a_malformed_reply_is_asked_for_once_more_and_then_fails(model, align, bad):
     model.replies = [completion(bad), completion(bad), completion(bad), completion()]
     with pytest.raises(RitornelloError, match="twice") as raised:
@@ -158,17 +159,18 @@ def test_what_does_not_fit_is_asked_movement_by_movement(model, align):
 
 
 def test_its_answers_teach_the_default(model, cli, tmp_path):
-    for name, text in (("a.txt", SOURCES[0].text), ("b.txt", "The horn begins with a call. The trombones close it.")):
+    for name, text in (("a.txt", SOURCES[0].text), ("b.txt", "A horn begins with a call. The trombones close it.")):
         (tmp_path / name).write_text(text)
     asking = ["align", "a.txt", "b.txt", "--method", "language-model", "--format", "json"]
     (tmp_path / "links.json").write_text(cli(*asking, cwd=tmp_path, env=environment(**model.settings)).stdout)
-    assert json.loads(cli("evaluate", "alignment", tmp_path / "links.json", "--format", "json").stdout)["links"] == 2
+    (movement,) = read_corpus([tmp_path / "links.json"], "train").movements
+    assert movement.links == {(0, 1, 1, 0), (0, 2, 1, 1)}
 
 
 def test_a_server_says_where_the_text_goes_shows_progress_and_logs_no_key(model):
     model.may_answer.clear()
     with serving(**model.settings) as server, ThreadPoolExecutor(1) as thread:
-        offered = Ritornello(server.http).methods()[-1]
+        offered = next(each for each in Ritornello(server.http).methods() if each.name == "language-model")
         assert (offered.model, offered.sends_text_to) == ("small", f"127.0.0.1:{model.server_port}")
         body = {"method": "language-model", "sources": [{"text": each.text} for each in SOURCES]}
         call = thread.submit(

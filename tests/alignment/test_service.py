@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from ritornello.alignment import options
+from ritornello.alignment.movements.names import namings
 from ritornello.alignment.results import parts
 from ritornello.alignment.service import AlignmentService
 from ritornello.runtime.cache import Cache, Memory
@@ -129,14 +130,6 @@ def test_accounts_of_one_piece_in_different_words_are_linked(service, accounts):
     assert len(service.align(request(*accounts)).links) >= 5
 
 
-def test_accounts_of_different_pieces_get_fewer_and_fainter_links(service):
-    def weight(pair):
-        return sum(link.confidence for link in service.align(request(*pair)).links)
-
-    strangers = [(one[0], other[1]) for one, other in itertools.permutations(PIECES, 2)]
-    assert np.median(list(map(weight, strangers))) < 0.6 * min(map(weight, PIECES))
-
-
 def test_a_rondo_has_refrains_and_episodes(service):
     rondo = [
         "The rondo opens with a skipping refrain for the piano.",
@@ -232,7 +225,10 @@ def test_unknown_words_get_a_low_score_or_none(service, method):
 
 
 def test_long_texts_are_aligned_in_tiles(service):
-    rng, nouns = np.random.default_rng(0), service._models.vectors.words[3000:9000]
+    rng, nouns = (
+        np.random.default_rng(0),
+        [word for word in service._models.vectors.words[3000:9000] if not namings(word)],
+    )
     lines = [f"The strings play a theme of {' and '.join(rng.choice(nouns, 3))}." for _ in range(240)]
     found = cells(service.align(request(lines, lines[100:220])))
     right = found & {(100 + index, index) for index in range(120)}

@@ -22,9 +22,9 @@ ALIGNMENT = Alignment(
 
 def test_csv_has_every_sentence_and_no_formula():
     assert list(csv.reader(io.StringIO(FORMATS["csv"].write(ALIGNMENT).decode("utf-8-sig"))))[1:] == [
-        ["1", "", "coda", "a|b.txt", "2", "3", "", "Horns | *call*.", "0.812", "c.pdf #1"],
-        ["1", "", "coda", "c.pdf", "1", "", "2", "A horn [call](x).", "0.812", "a|b.txt #2"],
-        ["", "", "", "a|b.txt", "1", "", "", "'=1+1 <b>", "", ""],
+        ["1", "", "coda", "a|b.txt", "2", "3", "", "Horns | *call*.", "0.812", "c.pdf #1", ""],
+        ["1", "", "coda", "c.pdf", "1", "", "2", "A horn [call](x).", "0.812", "a|b.txt #2", ""],
+        ["", "", "", "a|b.txt", "1", "", "", "'=1+1 <b>", "", "", ""],
     ]
 
 

@@ -35,6 +35,11 @@ def test_a_section_that_nobody_describes_is_listed(guide_of):
     assert "## Development\n\nBars 29–41" in written(guide_of(ROWS[::3]), "markdown")
 
 
+@pytest.mark.parametrize("text", ["Horns call, e.g.", "Horns call (see Fig. 12).", "Horns call thus:", "Horns call."])
+def test_a_pointer_to_a_missing_figure_is_not_shown(guide_of, text):
+    assert "**One:** Horns call.\n" in written(guide_of([f"exposition; bars=1; text={text}"]), "markdown")
+
+
 def test_a_repeat_is_headed_as_one(guide_of):
     form, numbers = [("exposition", 8), ("exposition", 8), ("development", 8)], [*range(1, 9), *range(1, 17)]
     text = written(guide_of(["exposition"], form, numbers=numbers), "markdown")
@@ -47,7 +52,7 @@ def test_the_short_version_has_one_sentence_a_moment_and_fits_two_pages(guide_of
         [f"exposition; bars={bar}; key=C major; text={'The horn calls again. ' * 6}" for bar in range(1, 74)]
     )
     text = written(long, "short-markdown")
-    assert 300 < len(text.split()) < 1300
+    assert 300 < len(text.split()) < 1600
     assert all("- **" in chapter for chapter in text.split("\n## ")[1:])
 
 

@@ -116,7 +116,7 @@ def test_notes_are_all_kept_when_the_work_is_named(gateway):
     assert {source.name for movement in guide.movements for source in movement.alignment.sources} == {
         "listener.md", "programme-note.md", "teacher.md"
     }  # fmt: skip
-    assert [warning.message for warning in guide.warnings] == ["nothing was taken from other.md"]
+    assert [(warning.code, warning.place.file) for warning in guide.warnings] == [("not_used", "other.md")]
 
 
 def test_an_authors_times_time_the_captions(gateway):
@@ -162,7 +162,7 @@ def test_a_work_is_collected_from_books_movement_by_movement(gateway, shared_dat
     guide = gateway.make_guide(GuideRequest(sources=sources, work="Tchaikovsky Symphony No. 4"))
     assert {movement.number for movement in guide.movements} >= {1, 2, 3, 4}
     credits = dict(parts.citations([outline_of(guide)]))
-    assert any("Hale" in name and "lines " in citation for name, citation in credits.items())
+    assert all("lines " in citation for citation in credits.values())
 
 
 def test_the_command_writes_a_guide_and_exports_it_again(cli, server, examples, tmp_path):

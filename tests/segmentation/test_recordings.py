@@ -127,7 +127,8 @@ def test_a_users_recordings_train_and_score_the_networks(cli, tmp_path):
     (tmp_path / "songs.jsonl").write_text(json.dumps(row))
     (tmp_path / "mine.wav").write_bytes(encoded(played(SONG)))
     data = [tmp_path / "songs.jsonl", "--recordings", tmp_path]
-    assert cli("train", "recordings", *data, "-o", tmp_path / "models").returncode == 0
+    for only in (["recogniser", "--epochs", 1], ["recordings"]):
+        assert cli("train", "recordings", *data, "--only", *only, "-o", tmp_path / "models").returncode == 0
     before, after = (
         json.loads(cli("evaluate", "segmentation", *data, "--format", "json", *model).stdout)
         for model in ([], ["--model", tmp_path / "models"])

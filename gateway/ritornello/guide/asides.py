@@ -16,6 +16,9 @@ POINTER = re.compile(
     r"|\b(?:as follows|thus|here (?:it is|is|are)|the following|(?:quoted|shown|given|see) (?:above|below))\b[^.]*:\W*$"
 )
 """To a figure or a music example, which a guide does not have."""
+LOOSE_POINTER = re.compile(
+    r"(?i),? e\.g\.(?=,| *$)| ?[(\[](?:see |cf\. )?(?:ex(?:ample)?s?|fig(?:ure)?s?)\.? ?\d+\w?[)\]]|(?: thus)?:-* *$"
+)
 ELSEWHERE = re.compile(r"\b(?:1[6-9]\d\d|20[0-4]\d)s?\b|\b(?:Op|K|KV|BWV|Hob|D|WoO)\.? ?\d")
 """A year or a catalogue number: history, or another work."""
 PLACES = ("bars", "time")
@@ -43,6 +46,12 @@ def beside_the_point(movement: Movement) -> set[Ref]:
         )
 
     return set(filter(strays, movement.row_of()))
+
+
+def without_pointers(text: str) -> str:
+    """A sentence as it is shown: without an "e.g." or a "(Fig. 3)" that points to nothing here."""
+    shorter = LOOSE_POINTER.sub("", text).replace(",,", ",")
+    return shorter + "." * (shorter != text and shorter[-1:].isalnum())
 
 
 def framing(movement: Movement) -> set[Ref]:

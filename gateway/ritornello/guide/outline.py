@@ -10,6 +10,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
+from ritornello.guide.asides import without_pointers
 from ritornello.guide.clock import Clock
 from ritornello.guide.names import section_names, shown_chord, source_names, titled
 from ritornello.guide.records import Movement, Place, Ref, Row, Section
@@ -86,7 +87,7 @@ class Outline:
 
     def voices(self, refs: Iterable[Ref]) -> list[Voice]:
         return [
-            Voice(source, self.names[source], {ref[1]: self.movement[ref].text for ref in own})
+            Voice(source, self.names[source], {ref[1]: without_pointers(self.movement[ref].text) for ref in own})
             for source, own in groupby(sorted(refs), lambda ref: ref[0])
         ]
 

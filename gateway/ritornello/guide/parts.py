@@ -8,12 +8,15 @@ from ritornello.guide import messages
 from ritornello.guide.clock import Clock
 from ritornello.guide.names import credit, section_names
 from ritornello.guide.outline import Outline
+from ritornello.guide.records import Excerpt
 from ritornello.guide.ruler import Ruler
 from ritornello.guide.shortening import shortened
 from ritornello.runtime.partial import missing
 from ritornello.v1.alignment_pb2 import Alignment
 from ritornello.v1.guide_pb2 import Guide, Movement
 from ritornello.v1.segmentation_pb2 import Segmentation
+
+NEAR_LINES = 100
 
 
 def short(guide: Guide) -> Guide:
@@ -62,9 +65,19 @@ def alignment(message: Movement) -> Alignment:
 
 def citations(outlines: Sequence[Outline]) -> list[tuple[str, str]]:
     """Each source's short name, and its credit with the places of what was collected from it."""
-    places: dict[tuple[str, str], list[str]] = defaultdict(list)
+    excerpts: dict[tuple[str, str], list[Excerpt]] = defaultdict(list)
     for outline in outlines:
         for name, source in zip(outline.names, outline.movement.sources, strict=True):
-            own = (each for each in outline.movement.excerpts if each.source == source.name and any(each[1:]))
-            places[name, credit(source)] += [f"page {page}" if page else f"lines {a}–{b}" for _, a, b, page in own]
-    return [(name, ", ".join(dict.fromkeys([full, *own]))) for (name, full), own in places.items()]
+            excerpts[name, credit(source)] += [each for each in outline.movement.excerpts if each.source == source.name]
+    return [(name, ", ".join([full, *_places(own)])) for (name, full), own in excerpts.items()]
+
+
+def _places(excerpts: list[Excerpt]) -> list[str]:
+    spans: list[list[int]] = []
+    for _, first, last, _ in sorted(each for each in excerpts if each.first_line and not each.page):
+        if spans and first <= spans[-1][1] + NEAR_LINES:
+            spans[-1][1] = max(spans[-1][1], last)
+        else:
+            spans.append([first, last])
+    pages = sorted({each.page for each in excerpts} - {0})
+    return [*(f"page {page}" for page in pages), *(f"lines {first}–{last}" for first, last in spans)]

@@ -8,7 +8,7 @@ from ritornello.guide.asides import POINTER
 from ritornello.guide.records import Movement, Ref, Row, Sentence
 from ritornello.guide.ruler import Ruler
 
-WORDS, A_ROW, A_HEADING = 1000, 8, 12
+WORDS, A_ROW, A_HEADING = 1200, 8, 12
 """What two pages hold, and the room that a row's margin and a heading take beside their words."""
 GOOD_LENGTH = 22
 LEANING = ("This", "That", "These", "It", "They", "But", "And", "Then", "Here", "Its", "Both", "So")

@@ -60,10 +60,10 @@ def _collected(guide: Guide, request: GuideRequest, gateway: Services, notes: di
         raise RitornelloError(f"no passage describes {request.work[:200]!r}; {advice}", Code.NOT_FOUND)
     chosen = defaultdict(list, choose_passages(collection.passages))
     used = {own[0].source for sources in chosen.values() for own in sources}
-    if unused := [
-        file.name for file in books if file.name not in used | {each.place.file for each in collection.errors}
-    ]:
-        warn(guide, "not_used", f"nothing was taken from {', '.join(unused[:8])}{' and others' * (len(unused) > 8)}")
+    used |= {problem.place.file for problem in collection.errors}
+    for file in books:
+        if file.name not in used and len(content(file)) < NOTE_BYTES:
+            warn(guide, "not_used", "this seems to be about another work, and was not used", file.name)
     unnumbered = request.movement or min(filter(None, chosen), default=0)
     for passage in chain.from_iterable(_by_movement(note, unnumbered) for note in notes.values()):
         chosen[passage.movement].append([passage])
@@ -111,17 +111,21 @@ def _notes(request: GuideRequest, gateway: Services) -> dict[int, Source]:
 
 
 def _names_another(source: Source, work: str) -> bool:
-    def marks(text: str) -> tuple[set[str], set[str]]:
-        return set(re.findall(r"\d+", text)), set(re.findall(r"[^\W\d]{4,}", NAMES_A_WORK.sub("", text.lower())))
+    """By another number or another kind of work, in its title or a heading."""
 
-    numbers, words = marks(work)
-    for title in filter(NAMES_A_WORK.search, [source.title, *(each.text for each in source.sentences if each.heading)]):
-        own_numbers, own_words = marks(title)
-        if not numbers & own_numbers and (
-            (numbers and own_numbers) or (title == source.title and not words & own_words)
-        ):
-            return True
-    return False
+    def marks(text: str) -> list[set[str]]:
+        kinds = {name for name in NAMES_A_WORK.findall(text.lower()) if name.isalpha()}
+        return [set(re.findall(r"\d+", text)), kinds]
+
+    def differs(title: str, *, kinds_too: bool) -> bool:
+        pairs = list(zip(marks(title), marks(work), strict=True))[: 1 + kinds_too]
+        return any(own and wanted and not own & wanted for own, wanted in pairs)
+
+    headings = (
+        each.text for each in source.sentences if each.heading and re.search(r"(?i)\b(?:no|op|k)\.? ?\d", each.text)
+    )
+    is_titled = NAMES_A_WORK.search(source.title) and differs(source.title, kinds_too=True)
+    return bool(is_titled) or any(differs(heading, kinds_too=False) for heading in headings)
 
 
 def _by_movement(note: Source, unnumbered: int) -> Iterator[Passage]:

@@ -20,6 +20,9 @@ TYPED_NOTATION = re.compile(
     r"""(?m)<score-(?:part|time)wise|irealb(?:ook)?://|^X: ?\d|^m\d+ .*\b[IViv]+|\A\s*(?:\{\s*"|\[\s*[\["{])"""
 )
 ADDRESSES = re.compile(r"(?:\s*(?:https?://|www\.)\S+)+\s*")
+WORD = re.compile(r"[^\W\d_][\w#♯♭:/+]*")
+PROSE = re.compile(r"\b(?:the|in|and|then|of|is|with|by|at|on)\b")
+"""On a line with such a word, only what is in brackets may be a chord."""
 SURELY, PERHAPS = 0.4, 0.04
 """The share of a text's words that are chords. Between the two, the segmentation service decides."""
 NO_FETCHING = "this is a web address, and a server opens none; save the page and give that file, or paste its text"
@@ -62,8 +65,12 @@ def _kind_of(file: File, gateway: Services) -> str:
         return "sources"
     if ADDRESSES.fullmatch(text[:2000]):
         return "address"
-    words = re.findall(r"[^\W\d_][\w#♯♭:/+]*", re.sub(r"<[^<>]*>", " ", text))
-    share = sum(word[0].isupper() and in_any_dialect(word) for word in words[:400]) / max(len(words[:400]), 1)
+    text = text if "<score-" in text else re.sub(r"<[^<>]*>", " ", text)
+    words = WORD.findall(text)
+    unsung = (" ".join(re.findall(r"\[([^][]*)\]", line)) if PROSE.search(line) else line for line in text.splitlines())
+    share = sum(word[0].isupper() and in_any_dialect(word) for word in WORD.findall(" ".join(unsung))) / (
+        len(words) or 1
+    )
     if share > SURELY or "<score-" in text:
         return "chords"
     if share < PERHAPS and not TYPED_NOTATION.search(text) and text.count("|") < 2 * len(words):

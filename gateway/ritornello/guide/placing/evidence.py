@@ -36,6 +36,7 @@ LEVELS = {
     "loud": "loudness", "soft": "loudness", "high": "height", "low": "height",
     "quick": "motion", "still": "motion", "thick": "fullness", "thin": "fullness",
 }  # fmt: skip
+OUTRIGHT = "section named outright"
 FINER = {"refrain": ("opening", "return"), "episode": ("middle",), "trio": ("middle",), "variation": ("variation",)}
 
 
@@ -104,6 +105,8 @@ class Evidence:
 
     def _names(self, sentence: Sentence, met: set[str]) -> Signs:
         """The first sentence of an account to be about a part is likely to be at its start."""
+        if self.cells.is_song and len(names := sentence.states("section")) == 1 and not refers_elsewhere(sentence):
+            yield OUTRIGHT, _section(names[0], self.cells)
         for name, value, within in _named(sentence, self.cells):
             is_new = f"{name} {value}" not in met
             met.add(f"{name} {value}")

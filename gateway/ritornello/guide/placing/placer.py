@@ -12,7 +12,7 @@ import numpy as np
 
 from ritornello.guide.placing.cells import Cells, around
 from ritornello.guide.placing.chain import MOVES, Chain
-from ritornello.guide.placing.evidence import Evidence, Said, accounts, only_section, stated
+from ritornello.guide.placing.evidence import OUTRIGHT, Evidence, Said, accounts, only_section, stated
 from ritornello.guide.prose import bars_of, refers_elsewhere
 from ritornello.guide.records import Movement, Place, Ref, Row
 from ritornello.runtime.models import locate, read_manifest
@@ -23,6 +23,8 @@ Weights = Mapping[str, float]
 Signs = dict[str, np.ndarray]
 NEAR, LIKELY = 3, 0.9
 """A place is likely when the sentence has this chance of starting within so many cells of it."""
+AS_NAMED = 8.0
+"""In log odds. A listener expects a sentence that names one section of a song to stand under such a section."""
 GOING_BACK = 1.5
 """What it costs to break an author's order, in sentences placed right."""
 REACH, LEAST_REACH = 0.06, 4
@@ -101,6 +103,8 @@ def load(models: Path | None = None) -> Placer:
 
 
 def chances(account: list[Said], signs: list[Signs], evidence: Evidence, weights: Weights) -> np.ndarray:
+    weights = {**weights, OUTRIGHT: AS_NAMED}
+
     def gains(own: Signs) -> np.ndarray:
         return np.array([weights.get(name, 0) for name in own]) @ np.array([*own.values()])
 

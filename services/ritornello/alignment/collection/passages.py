@@ -8,6 +8,7 @@ import numpy as np
 
 from ritornello.alignment.collection.index import Index
 from ritornello.alignment.movements.finder import MovementFinder
+from ritornello.alignment.readers.blocks import Sentence
 from ritornello.alignment.readers.layout import MINOR_HEADING
 from ritornello.runtime.calls import checkpoint
 
@@ -19,6 +20,10 @@ CAPTION = 30
 """A paragraph shorter than this starts no passage."""
 LONGEST = 4_000
 """Paragraphs join into a passage until it has this many characters."""
+
+
+BARELY = 0.6
+"""The share of the least score with which a paragraph is kept in the midst of a description."""
 
 
 class Passage(NamedTuple):
@@ -67,7 +72,9 @@ def cut(
         kind in IN_MOVEMENTS if kind else all(f"{nth} movement" in whole for nth in ("first", "second", "third"))
     )
     passages: list[Passage] = []
-    movements = finder.follow(read) if in_movements and read else [[0] * len(row) for row in read]
+    movements = [[0] * len(row) for row in read]
+    if in_movements and read:
+        movements = _followed(read, [_telling(each, judge, least) for each in discussions], finder)
     for (index, places, about), numbers in zip(discussions, movements, strict=True):
         checkpoint()
         rows = zip(index.paragraphs[places].tolist(), numbers, places, strict=True)
@@ -82,12 +89,30 @@ def cut(
     return sorted((passage for passage in passages if passage.score >= enough), key=lambda passage: -passage.score)
 
 
+def _telling(discussion: Discussion, judge: Judge, least: float) -> np.ndarray:
+    """Which of its sentences are in headings, or in paragraphs that may describe the music."""
+    index, places, _ = discussion
+    paragraphs = (list(own) for _, own in groupby(places, index.paragraphs.__getitem__))
+    kept = [[index.levels[own[0]] or judge(index, own) >= least * BARELY] * len(own) for own in paragraphs]
+    found = np.flatnonzero(np.concatenate(kept))
+    return found if len(found) else np.arange(1)
+
+
+def _followed(read: list[list[Sentence]], telling: list[np.ndarray], finder: MovementFinder) -> list[list[int]]:
+    """A work's history names its movements in any order, so it is not shown to the finder."""
+    found = finder.follow([[row[at] for at in kept] for row, kept in zip(read, telling, strict=True)])
+    return [
+        np.array([0, *numbers])[kept.searchsorted(range(len(row)), "right")].tolist()
+        for row, kept, numbers in zip(read, telling, found, strict=True)
+    ]
+
+
 def _runs(index: Index, pieces: list[Piece], least: float) -> Iterator[list[Piece]]:
     run: list[Piece] = []
     for at, piece in enumerate(pieces):
         # A line of verse or a short remark in the midst of a description stays in it.
         amid = bool(run) and any(other.describes >= least for other in pieces[at + 1 : at + 3])
-        kept = piece.describes >= least or (piece.describes >= least * 0.6 and amid)
+        kept = piece.describes >= least or (piece.describes >= least * BARELY and amid)
         if run and (not kept or piece.movement != run[0].movement or _size(index, run) > LONGEST):
             yield run
             run = []

@@ -71,9 +71,8 @@ def joined(texts: Sequence[Text], outcome: rounds.Outcome, tagger: Tagger, heads
         stages.append(np.hstack([chances * (1 - tags[:, ASIDE]), tags[:, ASIDE]]))
     forms = np.vstack([tags[:, FORM] for tags in outcome.tags]).mean(axis=0)
     sonata = forms[0] + tagger.sonata(tagged) > 1
-    return Findings(
-        links, stages, parts.FORMS[0 if sonata else 1 + forms[1:].argmax()], [tags[:, NAME] for tags in outcome.tags]
-    )
+    form = announcements.form_of(texts) or parts.FORMS[0 if sonata else 1 + forms[1:].argmax()]
+    return Findings(links, stages, form, [tags[:, NAME] for tags in outcome.tags])
 
 
 class _Networks:

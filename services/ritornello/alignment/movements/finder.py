@@ -12,6 +12,7 @@ import numpy as np
 
 from ritornello.alignment.embeddings.vectors import WordVectors
 from ritornello.alignment.movements.features import STATES, WITNESS_COLUMNS, Features, Inputs
+from ritornello.alignment.movements.names import namings, titled
 from ritornello.alignment.options import SHIPPED
 from ritornello.alignment.readers.blocks import Sentence
 from ritornello.runtime.calls import checked
@@ -20,6 +21,8 @@ from ritornello.runtime.numerics import softmax
 from ritornello.runtime.onnx import open_session
 
 NAME, KIND, GRAPH = "movements", "movement-finder", "network.onnx"
+A_TITLE = 5.0
+"""In log odds. Set by hand: the network alone doubts a title that has very little under it."""
 SURELY_SEVERAL = 2.0
 """The log odds, over all texts, at which they are divided. To cut one movement up costs more than to miss a cut."""
 
@@ -56,6 +59,8 @@ class MovementFinder:
 
     def divide(self, sources: Sequence[Sequence[Sentence]]) -> list[list[int]]:
         """The same, but a text about one movement has its number throughout, and that is 0 if all are such texts."""
+        if not any(each.heading or namings(each.text) for source in sources for each in source):
+            return [[0] * len(source) for source in sources]
         scores = self._scores(sources)
         if sum(max(_gain_from_dividing(each), 0) for each in scores) < SURELY_SEVERAL:
             return [[0] * len(source) for source in sources]
@@ -68,7 +73,16 @@ class MovementFinder:
         if len(sources) > 1:
             witnesses = features.witnesses(list(map(chances, scores)))
             scores = [self._network(*each) for each in checked(zip(features.inputs, witnesses, strict=True), 1)]
-        return scores
+        return list(map(_heeding_titles, scores, sources))
+
+
+def _heeding_titles(scores: Scores, sentences: Sequence[Sentence]) -> Scores:
+    """A heading that names its movement outranks any hint just below it. A table of such headings says nothing."""
+    titles, stay = [titled(each.text) if each.heading else 0 for each in sentences], scores.stay.copy()
+    for at, number in enumerate(titles[:-1]):
+        if number and not titles[at + 1] and not (at and titles[at - 1] == number - 1 > 0):
+            stay[at : at + 2, number] += A_TITLE
+    return scores._replace(stay=stay)
 
 
 def no_witnesses(inputs: Inputs) -> np.ndarray:

@@ -11,6 +11,7 @@ from ritornello.music.movements import CARDINALS, DANCE, ORDINALS, SLOW, TITLE, 
 MOST = 15
 LONGEST = 400
 """A movement that is named later in a sentence is not its subject."""
+LONGEST_TITLE = 40
 NUMERAL = r"(X{0,1}(?:IX|IV|VI{0,3}|I{1,3})|X|1[0-5]|[1-9])"
 CUE = re.compile(
     rf"\b(?:(?P<ordinal>{'|'.join(ORDINALS[:MOST])}|[1-9](?:st|nd|rd|th))"
@@ -64,6 +65,16 @@ def namings(text: str) -> list[Naming]:
             kind = "last" if word == "finale" else _kind_of_name(word)
         found.append(Naming(kind, cue.start(), cue.end(), word))
     return found
+
+
+def titled(text: str) -> int:
+    """The number of the movement that a heading names outright, as "II. Andante" and "Third movement" do; or 0."""
+    found = namings(text[:LONGEST_TITLE])
+    if found and found[0].kind in ("ordinal", "number") and found[0].start < 4:
+        number = number_of(found[0].word)
+    else:
+        number = next((number for number, _ in _titles(text, found) if found[0].kind == "roman"), 0)
+    return number if number <= MOST else 0
 
 
 def read_plan(texts: Sequence[str], named: Sequence[list[Naming]]) -> Plan:

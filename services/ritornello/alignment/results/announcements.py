@@ -1,5 +1,7 @@
 """An author who says "The recapitulation begins" is believed."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -42,3 +44,19 @@ def odds(names: Sequence[str]) -> np.ndarray:
             found[:start, stage] -= STATED / 2
         taken_up.add(stage)
     return found
+
+
+FORM_WORDS = r"\b(exposition|recap|variation|trio|scherzo|minuet|episode|rondo|refrain)"
+
+
+def form_of(texts: Sequence[Sequence[Reading]]) -> str:
+    """The form whose own names for its parts the authors use, unless they use a sonata's too."""
+    words = re.findall(FORM_WORDS, " ".join(sentence.text for text in texts for sentence in text).lower())
+    uses = Counter(words)
+    if uses["exposition"] or uses["recap"]:
+        return ""
+    if uses["variation"] > 3:
+        return "variations"
+    if uses["trio"] > 1 and uses["scherzo"] + uses["minuet"]:
+        return "ternary"
+    return "rondo" if uses["episode"] > 1 and uses["rondo"] + uses["refrain"] > 1 else ""

@@ -18,7 +18,8 @@ STATED = 2.0
 CHANGE = 0.15
 """What it costs to go between refrain and episode."""
 FRAME = (parts.SONATA[0], parts.SONATA[-1])
-WORDS = {Fact("section", "refrain"): "refrain", Fact("part", "middle"): "episode"}
+EPISODE = Fact("part", "middle")
+WORDS = {Fact("section", "refrain"): "refrain", EPISODE: "episode"}
 
 
 def name_rows(form: str, stages: Sequence[str], chances: np.ndarray, facts: Sequence[Sequence[Fact]]) -> list[str]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ritornello.alignment.results import parts
 from ritornello.alignment.results.findings import Findings, Link, Ref, Text
-from ritornello.alignment.results.names import name_rows
+from ritornello.alignment.results.names import EPISODE, name_rows
 from ritornello.alignment.text import places
 from ritornello.alignment.text.reading import Reading
 
@@ -82,6 +82,8 @@ def labelled(
     labels = [(parts.SONATA if form == "sonata" else parts.OTHER)[stage] for stage in stages]
     read = [[texts[source][sentence] for source, sentence in row] for row in rows]
     facts = [[fact for one in row for each in (*one.headings[-1:], one) for fact in each.facts] for row in read]
+    for row, own in zip(read, facts, strict=True):
+        own += [EPISODE for sentence in row if "episode" in sentence.text.lower()]
     finer = [""] * len(rows) if names is None else name_rows(form, labels, names, facts)
     times = {ref: places.start(texts[ref.source][ref.sentence], "time") for row in rows for ref in row}
     timed = Counter(ref.source for ref, time in times.items() if time is not None)

@@ -42,6 +42,8 @@ class Training:
     def __post_init__(self) -> None:
         if not any(movement.links for movement in self.corpus.movements):
             raise RitornelloError("these movements have no links to learn from")
+        if self.from_scratch and len({movement.work for movement in self.corpus.movements if movement.links}) < 2:
+            raise RitornelloError(heads.TOO_LITTLE)
         if self.tune_encoder and not self.from_scratch:
             raise RitornelloError("a new encoder needs a new linker; add --from-scratch", Code.INVALID_OPTION)
         links = sum(len(movement.links) for movement in self.corpus.movements)

@@ -30,6 +30,10 @@ from ritornello.runtime.errors import RitornelloError
 from ritornello.runtime.models import Manifest, write_manifest
 from ritornello.runtime.numerics import sigmoid
 
+TOO_LITTLE = (
+    "too little to learn from nothing; give linked movements of two or more works, in sonata form and in another, "
+    "with their parts and asides"
+)
 RECIPES = {
     "wording": Recipe(decay=0.006),
     "aside": Recipe(decay=0.001, rate=0.1),
@@ -183,10 +187,7 @@ class Training:
             return fit_rows(np.vstack(rows), np.array(labels, dtype=int), outputs, self._recipe(name), self.rng, start)
         if start:
             return start
-        raise RitornelloError(
-            "too little to learn from nothing; give linked movements of two or more works, in sonata form and in "
-            "another, with their parts and asides"
-        )
+        raise RitornelloError(TOO_LITTLE)
 
     def _recipe(self, name: str) -> Recipe:
         recipe = RECIPES[name.rpartition(".")[2]]

@@ -58,7 +58,9 @@ class ClassicalMethod:
 
     def analyse(self, chart: Chart) -> Analysis:
         if seen := look_at(chart, self.outline_weights):
-            return self.judge(seen, chart.expected_form)
+            found, is_outlined = self.judge(seen, chart.expected_form), seen.outline.chances[-1] < 0.5
+            if seen.written.in_bars or is_outlined or found.form_confidence > 0.5:
+                return found
         return Analysis(
             [Section(chart.chords[0].start, chart.chords[-1].end, "opening", "A")], "classical", form="none"
         )
@@ -68,17 +70,25 @@ class ClassicalMethod:
         model = self.models[forms.view_of(seen.signs)]
         readings = model.weights.readings(inputs := model.inputs(seen.signs))
         totals = np.array([reading.log_total for reading in readings])
-        chances = softmax(forms.TEMPER * totals + [EXPECTED * (form == expected) for form, _ in CHAINS])
+        is_minuet = not seen.written.in_bars and _is_all_strains(seen.written)
+        likely = [form == expected or (is_minuet and nodes[-1].kind == "ternary.trio") for form, nodes in CHAINS]
+        chances = softmax(forms.TEMPER * totals + EXPECTED * np.array(likely))
         form, reading = CHAINS[best := int(chances.argmax())][0], readings[best]
         labels: dict[str, np.ndarray] = {}
         for each, chance in zip(readings, chances, strict=True):
             for node, covers in zip(each.nodes, each.covers, strict=True):
                 labels[KINDS[node.kind].label] = labels.get(KINDS[node.kind].label, 0) + chance * covers
-        if not seen.written.in_bars and form == list(theory.FORMS)[seen.outline.chances[:-1].argmax()]:
+        if not (seen.written.in_bars or is_minuet) and form == list(theory.FORMS)[seen.outline.chances[:-1].argmax()]:
             reading, labels = _as_outlined(seen, form, model.weights.scores(inputs)) or (reading, labels)
         sections, themes = as_played(seen.written, _parts(reading), labels)
         sure = sum(chance for (name, _), chance in zip(CHAINS, chances.tolist(), strict=True) if name == form)
         return Analysis(sections, "classical", form=form, form_confidence=sure, themes=tuple(themes))
+
+
+def _is_all_strains(written: Written) -> bool:
+    """Whether it is four repeated strains and nothing else: a minuet and trio whose da capo is not written out."""
+    repeats, steps = written.folding.repeats, len(written.folding.places)
+    return len(repeats) == 4 and sum(repeat.end - repeat.first for repeat in repeats) > 0.9 * steps
 
 
 def _as_outlined(seen: Seen, form: str, scores: dict[str, Scores]) -> tuple[Reading, dict[str, np.ndarray]] | None:

@@ -23,6 +23,8 @@ LINE = 2.0
 """What a line counts for in the decoder, which thinks in bars."""
 SAME_MATERIAL, SAME_UNDER_ONE_NAME = 0.9, 0.4
 """How alike two sections' changes of chord must be for them to share a letter."""
+SAME_WORDS = 0.8
+"""A section that shares so many of its words with one that the author has headed is that one again."""
 MOST_MATERIALS = 26
 
 
@@ -56,6 +58,11 @@ class SheetMethod:
         means = [chances[first:stop].mean(axis=0) for first, stop in spans]
         stated = [lines[first].heading for first in firsts]
         labels = [fold_label(name) if name else LABELS[mean.argmax()] for name, mean in zip(stated, means, strict=True)]
+        words = [{word for each in sheet.lines[first:stop] for word in each.words} for first, stop in spans]
+        taught = [(words[at], labels[at]) for at, name in enumerate(stated) if name][:MOST_MATERIALS]
+        for at in (at for at, name in enumerate(stated) if not name):
+            same = (label for own, label in taught if len(own & words[at]) > SAME_WORDS * len(own | words[at]))
+            labels[at] = next(same, labels[at])
         sure = [1.0 if name else float(mean.max()) for name, mean in zip(stated, means, strict=True)]
         times = [chart.chords[0].start, *(lines[first].start for first in firsts[1:]), end]
         return list(map(Section, times, times[1:], labels, letters(_materials(sheet, spans, labels)), sure))

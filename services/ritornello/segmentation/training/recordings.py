@@ -28,7 +28,7 @@ from ritornello.segmentation.training.fitting import fit
 from ritornello.segmentation.training.run import Run
 from ritornello.segmentation.training.song_variants import Example, any_window
 
-FROM_SONGS, FINE_TUNING = (24, 2e-3), (8, 3e-4)
+FROM_SONGS, FINE_TUNING = (24, 2e-3), (24, 1e-3)
 CHANCES = {"spliced": 0.45, "shortened": 0.25, "lengthened": 0.1, "reharmonised": 0.5, "detuned": 0.2}
 
 

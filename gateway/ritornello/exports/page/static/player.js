@@ -156,7 +156,7 @@ on("change", ".speed", (select) => {
 
 on("keydown", "html", (_, event) => {
   const act = { " ": toggle, t: tap }[event.key.toLowerCase()];
-  const taken = event.key === " " ? "button, summary, audio, input, select, textarea, [role=button]" : "textarea, select, input:not([type=radio], [type=checkbox], [type=file])";
+  const taken = event.key === " " ? "button:not(.section), summary, audio, input, select, textarea, [role=button]" : "textarea, select, input:not([type=radio], [type=checkbox], [type=file])";
   const article = act && !event.target.closest(taken) && !(event.ctrlKey || event.metaKey || event.altKey || event.repeat) && inView();
   if (!article) return;
   event.preventDefault();
