@@ -1,4 +1,4 @@
-"""Speed, memory and load, beside the peers. docs/benchmarks.md has the command and the figures."""
+"""Speed, memory and load, beside the peers. docs/speed.md has the command and the figures."""
 
 import sys
 from pathlib import Path

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from benchmarks.inputs import Inputs
 
-PARTS = ["peers", "interfaces", "caches", "growth", "load", "memory"]
+PARTS = ["peers", "recordings", "interfaces", "corrections", "caches", "growth", "load", "memory"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-parser.add_argument("data", type=Path, help="a folder with songs/billboard.jsonl, descriptions/movements.jsonl, books/")
+parser.add_argument("data", type=Path, help="the folder of public data, as docs/speed.md lays it out")
 parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
 options = parser.parse_args()
 

@@ -46,6 +46,25 @@ class Inputs:
     def words(self) -> list[str]:
         return WordVectors.load().words[1000::10]
 
+    @cached_property
+    def scores(self) -> list[Path]:
+        """The shortest first."""
+        paths = (self._data / "scores" / row["file"] for row in self._test_rows("scores/movements.jsonl"))
+        return sorted(paths, key=lambda path: path.stat().st_size)
+
+    @cached_property
+    def sheets(self) -> list[str]:
+        return sorted((row["text"] for row in self._test_rows("sheets/sheets.jsonl")), key=len)
+
+    @cached_property
+    def recorded_songs(self) -> list[Path]:
+        return sorted((self._data / "recordings/songs").glob("*.mp3"))
+
+    @cached_property
+    def performances(self) -> list[Path]:
+        """Each has its score beside it."""
+        return sorted((self._data / "recordings/unlabelled").glob("*.ogg"))
+
     def long_song(self, chords: int) -> Rows:
         rows = list(itertools.islice(itertools.cycle(row for song in self.songs for row in song), chords))
         ends = list(itertools.accumulate(round(end - start, 3) for start, end, _ in rows))

@@ -25,9 +25,15 @@ class Job(NamedTuple):
     fields: dict[str, object]
 
 
-def segment(name: str, path: Path, style: str = "song") -> Job:
-    command = ["segment", path, "--style", style]
+def segment(name: str, path: Path, style: str = "") -> Job:
+    command = ["segment", path, *["--style", style] * bool(style)]
     return Job(name, lambda api: api.segment(path, style=style), command, "segment", [("file", path)], {"style": style})
+
+
+def follow(name: str, sound: Path) -> Job:
+    score = sound.with_suffix(".mxl")
+    command, uploads = ["segment", score, "--recording", sound], [("file", score), ("recording", sound)]
+    return Job(name, lambda api: api.segment(score, recording=sound), command, "segment", uploads, {})
 
 
 def align(name: str, paths: list[Path], method: str = "learnt") -> Job:
@@ -59,8 +65,12 @@ def embed_text(name: str, texts: list[str], kind: str) -> Job:
 def features(inputs: Inputs) -> Iterator[Job]:
     songs = {count: inputs.file(lab(inputs.long_song(count))) for count in (150, 20_000)}
     notes = {"3 × 15": inputs.sources(3, 15), "2 × 300": inputs.sources(2, 300)}
-    yield from (segment(f"segment, {count:,} chords", song) for count, song in songs.items())
-    yield from (segment(f"classical, {count:,} chords", song, "classical") for count, song in songs.items())
+    yield from (segment(f"segment, {count:,} chords", song, "song") for count, song in songs.items())
+    for size, at in (("a usual", 2), ("the longest", 1)):
+        yield segment(f"segment, {size} sheet", inputs.file(inputs.sheets[len(inputs.sheets) // at - 1]))
+        yield segment(f"segment, {size} score", inputs.scores[len(inputs.scores) // at - 1])
+    yield segment("segment, a song's MP3", inputs.recorded_songs[0])
+    yield follow("follow a score", inputs.performances[0])
     yield from (align(f"align, {size} sentences", paths) for size, paths in notes.items())
     yield from (align(f"w2DD+PE, {size} sentences", paths, "w2dd-pe") for size, paths in notes.items())
     yield from (collect(f"collect, {size / 1e6:g} MB", inputs.book(size)) for size in (200_000, 5_000_000))
@@ -75,7 +85,7 @@ def features(inputs: Inputs) -> Iterator[Job]:
 def readers(inputs: Inputs) -> Iterator[Job]:
     for name, write in formats.CHARTS.items():
         for count in (150, 5_000):
-            yield segment(f"{name}, {count:,} chords", inputs.file(write(inputs.long_song(count))))
+            yield segment(f"{name}, {count:,} chords", inputs.file(write(inputs.long_song(count))), "song")
     for name, write_prose in formats.PROSE.items():
         for count in (20, 2_000):
             paragraphs = [" ".join(inputs.sentences[first : first + 4]) for first in range(0, count, 4)]
@@ -102,4 +112,5 @@ def tables(inputs: Inputs) -> Iterator[Table]:
 
         header = ["", "In process", "gRPC", "HTTP", "Command"]
         yield Table("Features", header, map(row, features(inputs)))
-        yield Table("Readers, within `segment` and `collect`", header, map(row, readers(inputs)))
+        read = ([job.name, shown(typical(functools.partial(job.call, local), 0.3))] for job in readers(inputs))
+        yield Table("Readers, within `segment` and `collect`", header[:2], read)

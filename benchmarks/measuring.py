@@ -11,6 +11,8 @@ from unittest.mock import patch
 
 from servers import environment
 
+HEADER = ["Work", "Ours", "Beside", "Theirs", "Theirs ÷ ours"]
+
 
 class Table(NamedTuple):
     title: str
@@ -54,6 +56,10 @@ def run(*command: object, status: int = 0) -> None:
 def settings(**values: object) -> Iterator[None]:
     with patch.dict(os.environ, environment(**values)):
         yield
+
+
+def compared(work: str, peer: str, ours: float, theirs: float) -> list[str]:
+    return [work, shown(ours), peer, shown(theirs), f"{theirs / ours:.2f}"]
 
 
 def shown(time: float) -> str:

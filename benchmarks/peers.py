@@ -16,14 +16,17 @@ from servers import RITORNELLO, serving
 
 from benchmarks.inputs import Inputs, Rows, lab
 from benchmarks.interfaces import WORK
-from benchmarks.measuring import Table, race, run, seconds, settings, shown
+from benchmarks.measuring import HEADER, Table, compared, race, run, seconds, settings
+from ritornello.alignment import options
 from ritornello.alignment.methods import Models
 from ritornello.alignment.paper import expressions
+from ritornello.alignment.paper.methods import Warping
 from ritornello.alignment.service import AlignmentService
 from ritornello.alignment.text.words import words
 from ritornello.api import File, Ritornello
 from ritornello.music.harte import pitches
 from ritornello.runtime.cache import Cache, Memory
+from ritornello.runtime.settings import Settings
 from ritornello.v1.alignment_pb2 import AlignRequest
 
 Movement = list[list[str]]
@@ -41,11 +44,7 @@ class EmbeddingsOnly(Memory):
 
 def tables(inputs: Inputs) -> Iterator[Table]:
     rows = itertools.chain(segmenting(inputs), warping(inputs), aligning(inputs), whole_commands(inputs))
-    yield Table("Beside the peers", ["Work", "Ours", "Beside", "Theirs", "Theirs ÷ ours"], rows)
-
-
-def compared(work: str, peer: str, ours: float, theirs: float) -> list[str]:
-    return [work, shown(ours), peer, shown(theirs), f"{theirs / ours:.2f}"]
+    yield Table("Beside the peers", HEADER, rows)
 
 
 def segmenting(inputs: Inputs) -> Iterator[list[str]]:
@@ -69,8 +68,9 @@ def segmenting(inputs: Inputs) -> Iterator[list[str]]:
 
 def warping(inputs: Inputs) -> Iterator[list[str]]:
     """Both sides start from sentences and end with the path."""
-    models, service = Models(Cache()), AlignmentService(Cache())
-    vectors, warped = models.vectors, models.method("w2dd-pe").linker
+    models, service = Models(Cache()), AlignmentService(Cache(), Settings())
+    vectors, listed = models.vectors, frozenset(models.expressions[options.FILTERS[0]])
+    warped = Warping("w2dd-pe", vectors, listed, options.ALPHA)
 
     def units(source: list[str]) -> tuple[np.ndarray, list[np.ndarray]]:
         tokens = list(map(words, source))
@@ -104,7 +104,7 @@ def warping(inputs: Inputs) -> Iterator[list[str]]:
 
 def aligning(inputs: Inputs) -> Iterator[list[str]]:
     encoder = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
-    cold, warm = AlignmentService(Cache()), AlignmentService(Cache(EmbeddingsOnly(64 << 20)))
+    cold, warm = (AlignmentService(cache, Settings()) for cache in (Cache(), Cache(EmbeddingsOnly(64 << 20))))
     for movement in inputs.movements:
         warm.align(request(movement))
 

@@ -8,14 +8,14 @@ import json
 import sys
 from pathlib import Path
 
-from scripts.corpora import billboard, classical, pop909, scores
+from scripts.corpora import billboard, books, classical, pop909, scores
 from scripts.corpora.entries import with_splits
 
 from ritornello.cli import writing
 from ritornello.cli.terminal import report
 from ritornello.runtime.errors import Place, RitornelloError
 
-SETS = {"billboard": billboard, "pop909": pop909, "classical": classical, "scores": scores}
+SETS = {"billboard": billboard, "pop909": pop909, "classical": classical, "scores": scores, "books": books}
 
 
 def rebuild(name: str, folders: list[Path], output: Path, writer: writing.Writer) -> None:
@@ -25,9 +25,8 @@ def rebuild(name: str, folders: list[Path], output: Path, writer: writing.Writer
     entries = with_splits(SETS[name].convert(folders))
     if not entries:
         raise RitornelloError(f"nothing was converted; scripts/corpora/{name}.py says which folders to give")
-    for entry in entries:
-        for file, content in entry.files.items():
-            writer.write(content, output / file)
+    for file, content in dict(item for entry in entries for item in entry.files.items()).items():
+        writer.write(content, output / file)
     rows = output / SETS[name].ROWS
     writer.write("".join(json.dumps(entry.row, ensure_ascii=False) + "\n" for entry in entries).encode(), rows)
     print(f"{rows}: {len(entries)} rows")
@@ -37,7 +36,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m scripts.corpora", description=__doc__)
     parser.add_argument("name", choices=SETS)
     parser.add_argument("folders", nargs="+", type=Path, metavar="SOURCE_FOLDER")
-    parser.add_argument("-o", "--output", required=True, type=Path, help="the folder for songs/, scores/, recordings/")
+    parser.add_argument("-o", "--output", required=True, type=Path, help="the folder to write them in")
     writing.add_option(parser)
     options = parser.parse_args()
     try:

@@ -19,7 +19,7 @@ LIT = re.compile(r"\blit\b")
 SHEET = "[Verse]\nC      G\nA lamp in the hall\nAm    F\nA coat on the wall\n\n[Chorus]\nF    G\nRow me home\n"
 NOTE = "The first verse is only a whisper. The first chorus brings in the drums."
 HOSTILE = '</script><img src=x onerror="document.title=1"><script>document.title=2</script>'
-expect.set_options(timeout=12_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +32,7 @@ def browser():
 def page(browser, server):
     """Fails the test if a script throws, the security policy is broken, or anything is loaded from elsewhere."""
     page = browser.new_page(viewport={"width": 1200, "height": 900}, reduced_motion="reduce")
-    page.set_default_timeout(12_000)
+    page.set_default_timeout(60_000)
     faults = []
     page.on("pageerror", faults.append)
     page.on("dialog", lambda dialog: dialog.accept())

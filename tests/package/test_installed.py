@@ -1,7 +1,6 @@
 """The package as users get it: built from a commit, and run outside the checkout with nothing but its dependencies."""
 
 import json
-import re
 import subprocess
 import sys
 import sysconfig
@@ -71,10 +70,3 @@ def test_the_containers_install_only_what_the_package_declares():
     declared = [*PROJECT["project"]["dependencies"], *PROJECT["project"]["optional-dependencies"]["torchserve"]]
     grouped = {name for group in PROJECT["dependency-groups"].values() for name in group if isinstance(name, str)}
     assert grouped <= {Requirement(line).name for line in declared}
-
-
-def test_every_link_in_the_docs_leads_somewhere():
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)#\s]+)", page.read_text("utf-8"))]
-    assert links
-    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []

@@ -149,7 +149,7 @@ def test_marginals_agree_with_summing_every_placing():
 
 
 def test_accuracy_on_the_public_movements(shared_data):
-    pieces = in_split(read_corpus([shared_data / "songs" / "classical.jsonl"]).pieces, "train")[::3]
+    pieces = in_split(read_corpus([shared_data / "songs" / "classical.jsonl"]).pieces, "test")
     scores = score((piece, sections_of(piece.chart)) for piece in pieces)
     assert scores["label_accuracy"] > 0.85
     assert scores["boundary_f_3s"] > 0.55

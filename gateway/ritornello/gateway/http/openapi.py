@@ -42,6 +42,7 @@ EXAMPLES = {
     "embed_text": {"texts": ["oboe"], "kind": "word", "nearest": 3},
     "list_expressions": {},
     "list_methods": {},
+    "get_progress": {"request_id": "the-id-of-a-long-call"},
 }
 
 
