@@ -29,7 +29,8 @@ FROM environment AS gateway
 COPY deploy/images/gateway.txt /opt/ritornello/requirements.txt
 RUN pip install --no-cache-dir --no-deps -r /opt/ritornello/requirements.txt
 RUN --mount=from=wheel,source=/wheel,target=/wheel pip install --no-cache-dir --no-deps /wheel/*.whl \
-    && rm -r /opt/ritornello/lib/*/site-packages/ritornello/*/models
+    && rm -r /opt/ritornello/lib/*/site-packages/ritornello/alignment/models \
+        /opt/ritornello/lib/*/site-packages/ritornello/segmentation/models
 USER 10001:10001
 EXPOSE 8080 8081
 HEALTHCHECK --interval=10s --timeout=10s --start-period=60s CMD ["ritornello", "health", "grpc://127.0.0.1:8081"]

@@ -1,4 +1,4 @@
-"""The books on music in data/books.csv, from Project Gutenberg, with the model-labelled places of data/book-places.jsonl.
+"""The books on music in data/books.csv, from Project Gutenberg, with the places of data/book-places.jsonl.
 
 Give a folder of their plain texts, each with its Gutenberg number in its name, such as `pg56208.txt` or `56208-0.txt`.
 The labels count lines in the editions that https://github.com/GITenberg mirrors, so a book that differs is refused.

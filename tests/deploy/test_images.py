@@ -15,9 +15,10 @@ IMAGES = ["gateway", "alignment", "segmentation", "torchserve", "torchserve-cuda
 REMEDY = "run scripts/locks.py"
 # The code that each image has but never runs.
 UNUSED = {
-    "gateway": r"over_http|http_client|onnx|stores/",
-    "alignment": r"training|evaluation|http_client|stores/disk",
-    "segmentation": r"training|evaluation|http_client|stores/disk|networks/(?!serving)|torchserve/(archive|handler)",
+    "gateway": r"training|runtime/export|over_http|http_client|onnx|stores/",
+    "alignment": r"training|runtime/export|evaluation|http_client|stores/disk",
+    "segmentation": r"training|runtime/export|evaluation|http_client|stores/disk|"
+    r"networks/(?!serving)|torchserve/(archive|handler)",
 }
 
 
@@ -79,7 +80,8 @@ def test_the_image_holds_the_encoder_that_a_plain_install_fetches(root):
 @pytest.mark.parametrize("image", UNUSED)
 def test_an_image_has_all_that_its_code_imports_however_late(root, image):
     providers, locked = packages_distributions(), set(pins(root, image))
-    files = [*root.glob(f"*/ritornello/{image}/**/*.py"), *root.glob("services/ritornello/runtime/**/*.py")]
+    packages = [image, "runtime", "music", *["guide", "exports"] * (image == "gateway")]
+    files = [path for package in packages for path in root.glob(f"*/ritornello/{package}/**/*.py")]
     served = [path for path in files if not re.search(UNUSED[image], path.relative_to(root).as_posix())]
     modules = {module for path in served for module in imported(path)} - {"ritornello", *sys.stdlib_module_names}
     assert "grpc" in modules

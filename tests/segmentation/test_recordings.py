@@ -8,6 +8,7 @@ from ritornello.api import Code, File, Ritornello, RitornelloError, export
 from ritornello.music.chord_spellings import to_harte, transposed
 from ritornello.segmentation.audio.chroma import STEP, chroma_of
 from ritornello.segmentation.audio.decoding import RATE
+from ritornello.segmentation.chart import Chord
 from ritornello.segmentation.training import synthesis
 
 SONG = " ".join([VERSE, CHORUS, VERSE, CHORUS, CHORUS])
@@ -135,3 +136,30 @@ def test_a_users_recordings_train_and_score_the_networks(cli, tmp_path):
     )
     assert after["label_accuracy"] > before["label_accuracy"]
     assert after["majmin"] > 0.8
+
+
+def test_a_sonata_is_not_heard_as_verses_and_choruses(ritornello, examples):
+    score, random = ritornello.segment(examples / "k545/chords.txt"), np.random.default_rng(0)
+    quarters = np.arange(0, score.chords[-1].end + 1, 4)
+    seconds = np.cumsum(2 * np.exp(0.25 * np.sin(quarters / 11)))
+    chords = [Chord(*np.interp([each.start, each.end], quarters, seconds), each.label) for each in score.chords]
+    treble = np.diff(synthesis.played(chords, random, 0.5), n=2)  # As a piano is, beside a band.
+    assert ritornello.segment(sound(treble / np.abs(treble).max())).style == "classical"
+    assert ritornello.segment(sound(played(SONG))).style == "song"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.replace(",", ";").replace(".", ","),
+        lambda text: text.replace(",", "\t").replace("\n", "\r"),
+        lambda text: f"My song,,\n\n{text.replace(',', ', ')},,,\n  \n",
+        lambda text: "".join('"' + line.replace(",", '","') + '",\n' for line in text.splitlines()),
+    ],
+)
+def test_chroma_that_a_spreadsheet_saved(ritornello, saved):
+    rows = chroma_of(played(VERSE)).rows
+    text = "".join(f",{at * STEP:.6f},{','.join(map('{:g}'.format, row))}\n" for at, row in enumerate(rows))
+    clean, other = (ritornello.segment(File(name="chroma", text=each)) for each in (text, saved(text)))
+    assert other == clean
+    assert len(clean.chords) > 6

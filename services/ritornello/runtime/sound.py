@@ -12,8 +12,12 @@ CONTAINERS = {
 }
 """By FFmpeg's name for each. No other is ever opened, since some can name further files and addresses."""
 SNIFFED = 4000
-NUMBER = rb"[-+.\deE]{1,30}"
-CHROMA = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:"[^"\n]*",|[^,\n]*,)?%s(?:, ?%s){24}\s*\n' % (NUMBER, NUMBER))
+TIME, VALUE = rb"[0-9]{1,5}[.,][0-9]{1,12}(?:[eE][-+][0-9]++)?", rb"[0-9][-+.0-9eE]{0,30}+"
+CHROMA = re.compile(
+    rb'(?<![^\s,;"])%s"?(?:(?:, ?"?%s"?){24}|(?:[;\t] ?"?%s(?:,[-0-9eE]++)?"?){24})[,;\t ]*+[\r\n]'
+    % (TIME, VALUE, VALUE)
+)
+"""A row of it: a time with a fraction, and 24 values."""
 
 
 def container_of(content: bytes) -> str:
@@ -22,4 +26,4 @@ def container_of(content: bytes) -> str:
 
 def is_recording(content: bytes) -> bool:
     """Sound, or the chroma that Sonic Annotator writes."""
-    return bool(container_of(content) or CHROMA.match(content[:SNIFFED]))
+    return bool(container_of(content) or CHROMA.search(content[:SNIFFED]))

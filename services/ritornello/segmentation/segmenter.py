@@ -68,12 +68,12 @@ class Segmenter:
         self._hosted = [choose("TorchServe method", name, methods.HOSTABLE) for name in hosted]
         self._open = functools.cache(lambda name: open_model(name, settings.models, self._remote(name)))
 
-    def way_for(self, wish: Wish, chart: Chart) -> Way:
+    def way_for(self, wish: Wish, chart: Chart, leaning: float = 0) -> Way:
         heeded = wish.use_headings is not False
         named = headings.style_of(chart) if heeded else ""
         if len(styles := STYLES[wish.style]) > 1 and (named in styles or chart.lines):
             styles = (named if named in styles else POP,)
-        style = max(styles, key=self._chooser.chances(chart).__getitem__) if len(styles) > 1 else styles[0]
+        style = max(styles, key=self._chooser.chances(chart, leaning).__getitem__) if len(styles) > 1 else styles[0]
         # The rehearsal letters of a symphony are no sections.
         if heeded and headings.are_complete(chart) and (wish.use_headings or style != CLASSICAL or named == CLASSICAL):
             return Way(style, HEADINGS)
@@ -109,7 +109,7 @@ class Segmenter:
 
     def analyse_recording(self, wish: Wish, ear: "Ear") -> Analysis:
         # The choice of style takes chords that were worked out for a sign of a score.
-        way = self.way_for(wish, replace(ear.chart, inferred=False))
+        way = self.way_for(wish, replace(ear.chart, inferred=False), ear.leaning)
         if way[:2] == (POP, methods.DEFAULT):
             return _song(ear.chart, ear.sections())._replace(method=way.method)
         return self._analyser(*way[:2]).analyse([ear.chart])[0]._replace(method=way.method)

@@ -31,9 +31,11 @@ class StyleChooser:
         manifest = read_manifest(folder := locate(NAME, SHIPPED, models), NAME)
         return cls(**load_file(folder / ARRAYS), fingerprint=manifest.fingerprint)
 
-    def chances(self, chart: Chart) -> dict[str, float]:
+    def chances(self, chart: Chart, leaning: float = 0) -> dict[str, float]:
+        """`leaning` is what else speaks for a classical movement, in log odds."""
         hidden = np.maximum(np.append(habits(chart), 1) @ self.hidden, 0)
-        return dict(zip(STYLES, softmax(np.append(hidden, 1) @ self.output).tolist(), strict=True))
+        scores = np.append(hidden, 1) @ self.output + leaning * np.equal(STYLES, CLASSICAL)
+        return dict(zip(STYLES, softmax(scores).tolist(), strict=True))
 
 
 def habits(chart: Chart) -> np.ndarray:

@@ -5,13 +5,15 @@ twelve bass and then twelve treble values, each from A.
 """
 
 import functools
-import io
+import re
+from itertools import dropwhile
 from typing import NamedTuple
 
 import numpy as np
 
 from ritornello.runtime import calls, limits
 from ritornello.runtime.errors import RitornelloError
+from ritornello.runtime.sound import SNIFFED
 from ritornello.runtime.text import decode
 from ritornello.segmentation.audio.decoding import RATE
 from ritornello.segmentation.audio.spectra import filtered, pitch_bank
@@ -44,9 +46,7 @@ def read_chroma(content: bytes) -> Chroma:
     """Sonic Annotator's CSV: perhaps a file name, then the time and the 24 values. Another step is resampled."""
     limits.RECORDING_BYTES.check(len(content))
     try:
-        table = np.loadtxt(
-            io.StringIO(decode(content)), np.float32, None, ",", usecols=range(-25, 0), ndmin=2, quotechar='"'
-        )
+        table = np.loadtxt(_rows(decode(content)), np.float32, None, ",", usecols=range(-25, 0), ndmin=2)
     except ValueError as error:
         raise RitornelloError(f"each row of chroma needs a time and 24 numbers ({str(error)[:120]})") from None
     times = table[:, 0].astype(float)
@@ -57,6 +57,14 @@ def read_chroma(content: bytes) -> Chroma:
     limits.RECORDING_SECONDS.check(times[-1])
     wanted = np.arange(round(times[-1] / STEP) + 1) * STEP
     return Chroma(table[np.searchsorted((times[1:] + times[:-1]) / 2, wanted), 1:].clip(max=100), len(wanted) * STEP)
+
+
+def _rows(text: str) -> list[str]:
+    """Parted by commas, whatever a spreadsheet has made of them, and without any title or header."""
+    if (sample := text[:SNIFFED]).count(";") + sample.count("\t") > sample.count(",") * 0.6:
+        text = text.translate(str.maketrans(",;\t", ".,,"))
+    rows = filter(None, (line.rstrip(", ") for line in text.replace('"', "").splitlines()))
+    return list(dropwhile(lambda row: not re.search(r"(?:, ?\d[-+.\deE]*+){24}$", row), rows))
 
 
 def tuning_of(samples: np.ndarray) -> float:

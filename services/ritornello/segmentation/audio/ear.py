@@ -18,6 +18,10 @@ from ritornello.segmentation.networks.serving import Network
 from ritornello.segmentation.song.decoding import Calibration, sections_of
 from ritornello.segmentation.song.timing import Song
 
+RUBATO, BASS_OF_A_BAND = 0.04, 0.24
+"""On 19 pop records in 20, the bars are nearer than the one to their median, and the bass has more than the other."""
+LEANING, A_STEADY_BEAT, A_STRONG_BASS = 2.0, -2.0, -4.0
+
 
 class Ear:
     """For one recording. Nothing of it is cached beyond the call."""
@@ -28,6 +32,13 @@ class Ear:
     @cached_property
     def chart(self) -> Chart:
         return transcribe(self._heard, self.recording.chroma.seconds, self.recording.format)
+
+    @property
+    def leaning(self) -> float:
+        """The log odds of a classical movement, by the sound and not the chords."""
+        rows, bars = self.recording.chroma.rows, np.diff([bar.start for bar in self.chart.bars])
+        steady = len(bars) < 2 or np.median(np.abs(bars / np.median(bars) - 1)) < RUBATO
+        return LEANING + A_STEADY_BEAT * steady + A_STRONG_BASS * (rows[:, :12].sum() > BASS_OF_A_BAND * rows.sum())
 
     def sections(self) -> list[Section]:
         return sections_of(*self._judged, Calibration(*self._open(sections.NAME)[0].parameters["calibration"]))

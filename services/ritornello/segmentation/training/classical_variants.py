@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -79,6 +80,24 @@ def noisy(movement: Movement, random: np.random.Generator, wrong: float = WRONG)
             onsets.append(((chord.start + chord.end) / 2, mistaken(chord.label, random)))
     onsets = [(start, label.partition("/")[0] if random.random() < wrong else label) for start, label in onsets]
     return _chart(chart, onsets, chart.chords[-1].end), sections
+
+
+def as_heard(chart: Chart, random: np.random.Generator) -> Chart:
+    """As the recogniser gives a performance: in seconds, with no inversions, and with the quickest chords missed."""
+
+    def plain(label: str) -> str:
+        if not pitches(label):
+            return label
+        root, quality = root_and_quality(label)
+        if quality == Quality.DIMINISHED and random.random() < 0.8:
+            root, quality = (root - 4) % 12, Quality.DOMINANT
+        seventh = quality == Quality.DOMINANT and random.random() < 0.7
+        shorthand = {Quality.MINOR: "min", Quality.DIMINISHED: "dim"}.get(quality, "7" if seventh else "maj")
+        return f"{Key.usual(root, minor=False).tonic}:{shorthand}"
+
+    shortest = np.quantile([chord.end - chord.start for chord in chart.chords], random.uniform(0, 0.6))
+    onsets = [(chord.start, plain(chord.label)) for chord in chart.chords if chord.end - chord.start >= shortest]
+    return replace(_chart(chart, onsets, chart.chords[-1].end), unit="seconds")
 
 
 def _strains(chart: Chart, section: Section) -> list[Section]:

@@ -100,6 +100,7 @@ def _movements(piece: Piece, random: np.random.Generator) -> Iterator[Chart]:
             yield replace(piece.chart, chords=chords, bars=bars[:-1])
     for chart, _ in classical_variants.variants((piece.chart, piece.sections), random):
         yield replace(chart, unit=random.choice(["seconds", "quarters", "quarters"]))
+    yield from (classical_variants.as_heard(piece.chart, random) for _ in range(MOVEMENT_COPIES))
 
 
 def _reharmonised(bars: list[list[str]], random: np.random.Generator) -> list[list[str]]:
