@@ -63,7 +63,9 @@ def test_a_failed_write_leaves_the_old_file(cli, song, tmp_path):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_batch_leaves_the_old_file(song, tmp_path, number):
     (good := tmp_path / "all.jsonl").write_text("good")
-    with subprocess.Popen([RITORNELLO, "segment", *[song] * 5000, "-o", good, "--force"]) as process:
+    command = [RITORNELLO, "segment", *[song] * 5000, "-o", good, "--force"]
+    # A shell has its background jobs ignore SIGINT, and their children inherit that.
+    with subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
         eventually(lambda: process.poll() is not None or len(list(tmp_path.iterdir())) > 1)
         process.send_signal(number)
     assert (process.returncode, good.read_text(), list(tmp_path.iterdir())) == (128 + number, "good", [good])

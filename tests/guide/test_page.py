@@ -225,9 +225,9 @@ def test_an_upload_can_be_tried_on_the_api_page(page, server):
     page.get_by_text("POST /v1/segment", exact=True).click()
     form = page.locator("form[action='v1/segment']")
     form.locator("[type=file]").first.set_input_files(upload("song.txt", SHEET.encode()))
-    with page.expect_response("**/v1/segment*") as answer:
-        form.get_by_text("Send the form").click()
-    assert [section["label"] for section in answer.value.json()["sections"]] == ["verse", "chorus"]
+    form.get_by_text("Send the form").click()
+    answer = json.loads(form.locator("output pre").inner_text())
+    assert [section["label"] for section in answer["sections"]] == ["verse", "chorus"]
 
 
 def test_a_key_is_asked_for_until_it_is_right(page):

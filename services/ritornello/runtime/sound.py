@@ -12,12 +12,13 @@ CONTAINERS = {
 }
 """By FFmpeg's name for each. No other is ever opened, since some can name further files and addresses."""
 SNIFFED = 4000
-TIME, VALUE = rb"[0-9]{1,5}[.,][0-9]{1,12}(?:[eE][-+][0-9]++)?", rb"[0-9][-+.0-9eE]{0,30}+"
+NUMBER = rb' ?"?\d[-+.\deE]{0,30}+'
 CHROMA = re.compile(
-    rb'(?<![^\s,;"])%s"?(?:(?:, ?"?%s"?){24}|(?:[;\t] ?"?%s(?:,[-0-9eE]++)?"?){24})[,;\t ]*+[\r\n]'
-    % (TIME, VALUE, VALUE)
+    rb'(?m)(?:^|[,;\t\r])%s"?(?:(?:,%s"?){24}|(?:,\d++)?(?:[;\t]%s(?:,[-\deE]++)?"?){24})[,;\t ]*+[\r\n]'
+    % (3 * (NUMBER,))
 )
-"""A row of it: a time with a fraction, and 24 values."""
+FRACTION = re.compile(rb"\d\.\d|[;\t]\d+,\d")
+"""Which a row of Nashville numbers does not have."""
 
 
 def container_of(content: bytes) -> str:
@@ -26,4 +27,4 @@ def container_of(content: bytes) -> str:
 
 def is_recording(content: bytes) -> bool:
     """Sound, or the chroma that Sonic Annotator writes."""
-    return bool(container_of(content) or CHROMA.search(content[:SNIFFED]))
+    return bool(container_of(content)) or any(map(FRACTION.search, CHROMA.findall(content[:SNIFFED])))
