@@ -190,3 +190,19 @@ def test_a_source_with_no_facts_is_a_reverie_unless_another_bears_it_out(guide_o
     assert reveries(movement) == {(1, 0), (1, 1)}
     del movement.sources[0]
     assert not reveries(movement)
+
+
+def test_a_row_is_timed_by_its_own_sentence(gateway, examples):
+    timed = "0:00 A singing tune in bars 1-4.\n\n0:20 Scales in bar 5.\n\n0:50 The second theme in bar 14.\n"
+    sources = [File(name="timed.txt", text=timed), File(name="other.txt", text="Scales run on from bar 9.")]
+    chords = File(content=(examples / "k545/chords.txt").read_bytes())
+    placings = gateway.make_guide(GuideRequest(sources=sources, chords=chords)).movements[0].placings
+    assert {each.first_bar: each.seconds for each in placings if each.first_bar != 9} == {1: 0, 5: 20, 14: 50}
+
+
+def test_a_repeated_second_half_is_named_as_a_repeat(gateway):
+    chart = (
+        "Exposition:\n|: C | G | D7 | G :|\nDevelopment:\n|: Gm | Dm | Am | G7 |\nRecapitulation:\n| C | F | G7 | C :|"
+    )
+    guide = gateway.make_guide(GuideRequest(chords=File(text=chart)))
+    assert not [chapter.title for chapter in outline_of(guide).chapters if chapter.title[-1].isdigit()]

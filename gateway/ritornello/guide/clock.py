@@ -1,10 +1,12 @@
 """When each position of a movement is heard."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from ritornello.guide.prose import times_of
 from ritornello.guide.records import Movement, Recording, Tap
 from ritornello.guide.ruler import Ruler
 
@@ -61,13 +63,14 @@ def followed(movement: Movement, name: str, stretches: Iterable[Stretch]) -> Rec
 
 
 def of_authors(movement: Movement) -> Recording:
-    """An author's own times, as far as they rise."""
-    taps: list[Tap] = []
+    """The times of the author who gives most, as far as they rise. Others have heard other recordings."""
+    given: dict[int, list[Tap]] = defaultdict(list)
     for row in movement.rows:
-        tap = Tap(row.place.start, row.seconds or 0)
-        if row.seconds is not None and (
-            not taps or (tap.position > taps[-1].position and tap.seconds > taps[-1].seconds)
-        ):
+        for ref in row.sentences:
+            given[ref[0]] += [Tap(row.place.start, time) for time in times_of(movement[ref])[:1]]
+    taps: list[Tap] = []
+    for tap in max(given.values(), key=len, default=[]):
+        if not taps or (tap.position > taps[-1].position and tap.seconds > taps[-1].seconds):
             taps.append(tap)
     return Recording(taps=tuple(taps)) if len(taps) > 1 else Recording()
 

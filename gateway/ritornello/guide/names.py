@@ -87,7 +87,9 @@ def section_names(movement: Movement, ruler: Ruler) -> list[str]:
         else titled(each.heading or f"part {each.letter}".strip())
         for each in movement.sections
     ]
-    repeats = [bool(at) and plain[at] == plain[at - 1] and ruler.is_repeat(at) for at in range(len(plain))]
+    # A song's second verse is no repeat of its first, unless it follows at once.
+    reach = len(plain) if movement.style == "classical" else 1
+    repeats = [name in plain[max(at - reach, 0) : at] and ruler.is_repeat(at) for at, name in enumerate(plain)]
     totals = Counter(name for name, is_repeat in zip(plain, repeats, strict=True) if not is_repeat)
     seen: Counter[str] = Counter()
     names = []
