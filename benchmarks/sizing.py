@@ -2,7 +2,7 @@
 
     PYTHONPATH=tests python benchmarks/sizing.py SONGS.jsonl MOVEMENTS.jsonl
 
-Calls go to the gateway as JSON over HTTP, one at a time, and each job starts with empty caches. CPU time is the
+Calls go to the gateway over HTTP, one at a time, and each job starts with empty caches. CPU time is the
 kernel's count for each process, so other work on the machine changes it little.
 """
 
@@ -16,11 +16,14 @@ from pathlib import Path
 from typing import Any
 
 import httpx
+import numpy as np
 import psutil
 import redis
 from servers import RITORNELLO, Process, Server, free_port
+from sounds import CHORUS, VERSE, encoded, played
 
 from ritornello.runtime import limits
+from ritornello.segmentation.audio.decoding import RATE
 
 BATCH = 100
 
@@ -52,14 +55,30 @@ def song_jobs(songs: list[list[Any]]) -> dict[str, Job]:
     }
 
 
+def recording_jobs() -> dict[str, Job]:
+    def sound(seconds: int, *how: Any) -> Body:
+        return {"upload": encoded(np.resize(played(f"{VERSE} {CHORUS}"), seconds * RATE), *how)}
+
+    return {
+        "a recording of four minutes": ("segment", [sound(240, "mp3", 44_100)] * 3, 3),
+        "the largest recording": ("segment", [sound(limits.RECORDING_SECONDS.most - 1, "wav", 13_500)], 1),
+    }
+
+
 def prose_jobs(movements: list[list[list[str]]]) -> dict[str, Job]:
     def request(sources: list[list[str]]) -> Body:
         return {"sources": [{"text": "\n".join(source)} for source in sources], "sentence_per_line": True}
 
+    chords = {"text": (Path(__file__).parents[1] / "examples/k545/chords.txt").read_text(encoding="utf-8")}
     sentences = itertools.cycle(sentence for sources in movements for source in sources for sentence in source)
     longest = [list(itertools.islice(sentences, limits.ALL_SENTENCES.most // 4)) for _ in range(4)]
     return {
         "a movement": ("align", list(map(request, movements)), len(movements)),
+        "a guide to a movement": (
+            "guide",
+            [{"sources": request(each)["sources"], "chords": chords} for each in movements],
+            len(movements),
+        ),
         "the largest movement": ("align", [request(longest)], 1),
     }
 
@@ -108,7 +127,8 @@ def measure(jobs: dict[str, Job], with_torchserve: bool) -> None:
         for name, (route, bodies, items) in jobs.items():
             started["redis"].client.flushall()
             before = {role: cpu_seconds(process) for role, process in started.items()}
-            statuses = {client.post(f"/v1/{route}", json=body).status_code for body in bodies}
+            sent = ({"files": {"file": body["upload"]}} if "upload" in body else {"json": body} for body in bodies)
+            statuses = {client.post(f"/v1/{route}", **each).status_code for each in sent}
             cells = [
                 f"{1000 * (cpu_seconds(process) - before[role]) / items:.1f}, {peak_mib(process)}"
                 for role, process in started.items()
@@ -127,7 +147,10 @@ def main() -> None:
     chords, sentences = sum(map(len, songs)), sum(len(source) for sources in movements for source in sources)
     print(f"{len(songs)} songs of {chords // len(songs)} chords, ", end="")
     print(f"and {len(movements)} movements of {sentences // len(movements)} sentences, on average.")
-    for jobs, with_torchserve in ((song_jobs(songs) | prose_jobs(movements), False), (song_jobs(songs), True)):
+    for jobs, with_torchserve in (
+        (song_jobs(songs) | recording_jobs() | prose_jobs(movements), False),
+        (song_jobs(songs), True),
+    ):
         usual = {name: job for name, job in jobs.items() if "largest" not in name}
         measure(usual | jobs if options.largest else usual, with_torchserve)
 

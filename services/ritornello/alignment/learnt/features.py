@@ -67,7 +67,7 @@ class Features:
         self._bounds = np.searchsorted([group for group, _ in common], range(SHARED_GROUPS + 1))
         columns = {mention: column for column, mention in enumerate(common)}
         scale = np.sqrt(weights, dtype=np.float32)
-        self._present = [likeness.occurrences(likeness.presence(text, columns)) * scale for text in found]
+        self._present = [likeness.occurrences(text, columns, scale) for text in found]
         self._states = [_states(text) for text in found]
         last_bar = max(float(ruled["bars"].ends.max()) if ruled["bars"] else 0 for ruled in self._ruled)
         form = _signs_of_form(texts)
@@ -76,7 +76,7 @@ class Features:
     def planes(self, left: int, right: int, tile: Tile) -> np.ndarray:
         """By plane, row and column."""
         rows, columns, _ = tile
-        shared, *ends = self._shared(self._present[left][:, rows], self._present[right][:, columns])
+        shared, *ends = likeness.in_common(*self._tables(left, right, tile))
         size = self._sizes[left][rows, None] * self._sizes[right][columns]
         matches = likeness.word_matches(self._words[left][rows], self._words[right][columns], self._vectors)
         planes = [
@@ -93,22 +93,22 @@ class Features:
 
     def kinship(self, left: int, right: int, tile: Tile) -> np.ndarray:
         """Signs that the two are about the same music at all."""
-        ours, theirs = (
-            self._present[source][:1, part].max(axis=1, keepdims=True)
-            for source, part in zip((left, right), tile[:2], strict=True)
-        )
+        ours, theirs, bounds = self._tables(left, right, tile)
+        shared = likeness.in_common(ours[:1].max(axis=1, keepdims=True), theirs[:1].max(axis=1, keepdims=True), bounds)
         sizes = [
             min(float((self._sizes[source][part] ** 2).sum()), 999)
             for source, part in zip((left, right), tile[:2], strict=True)
         ]
         agreement = subjects.agreement(self._subjects[left], self._subjects[right])
-        shared = np.log1p(self._shared(ours, theirs).ravel())
-        return np.array([*agreement, *shared, *np.log(sorted(sizes)) - 4.5], np.float32)
+        return np.array([*agreement, *np.log1p(shared.ravel()), *np.log(sorted(sizes)) - 4.5], np.float32)
 
-    def _shared(self, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
-        """By kind of occurrence, group, row and column."""
-        groups = map(slice, self._bounds, self._bounds[1:])
-        return np.stack([ours[..., group] @ theirs[..., group].mT for group in groups], axis=1)
+    def _tables(self, left: int, right: int, tile: Tile) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Those of the things that both sides mention, and the bounds of their groups."""
+        rows, columns, _ = tile
+        ours, theirs = self._present[left].within(rows), self._present[right].within(columns)
+        common = np.intersect1d(ours.columns, theirs.columns)
+        tables = ours.table(rows.stop - rows.start, common), theirs.table(columns.stop - columns.start, common)
+        return *tables, common.searchsorted(self._bounds)
 
 
 def _gists(words: list[np.ndarray], vectors: WordVectors) -> np.ndarray:

@@ -1,5 +1,6 @@
 """A sound file as samples, through FFmpeg's libraries."""
 
+import array
 import io
 from collections.abc import Iterator
 from typing import Any, NoReturn
@@ -19,22 +20,22 @@ BLOCK = 8 * RATE
 def decode(content: bytes) -> np.ndarray:
     """In one channel, at RATE. A damaged stretch is passed over, as a player would."""
     limits.RECORDING_BYTES.check(len(content))
-    file, blocks, size = io.BytesIO(content), [], 0
+    file, samples = io.BytesIO(content), array.array("f")  # It grows in place, where joining blocks would copy them.
     try:
         with av.open(file, "r", format=container_of(content), io_open=_refuse, metadata_errors="ignore") as container:
             if not container.streams.audio:
                 raise RitornelloError(f"this file has no sound in it; give {FORMATS}")
             limits.RECORDING_SECONDS.check((container.duration or 0) / av.time_base)
             for block in _blocks(container):
-                blocks.append(block)
-                limits.RECORDING_SECONDS.check((size := size + len(block)) / RATE)
+                samples.frombytes(np.nan_to_num(block).clip(-8, 8).tobytes())
+                limits.RECORDING_SECONDS.check(len(samples) / RATE)
                 calls.progress("Reading the recording", min(100 * file.tell() // len(content), 99), 100)
                 calls.checkpoint()
     except (av.FFmpegError, ValueError, OSError):
-        blocks = []
-    if not blocks:
+        del samples[:]
+    if not samples:
         raise RitornelloError(f"this recording is damaged, or in a form that cannot be read; give {FORMATS}")
-    return np.nan_to_num(np.concatenate(blocks), copy=False).clip(-8, 8)
+    return np.frombuffer(samples, np.float32)
 
 
 def _blocks(container: Any) -> Iterator[np.ndarray]:

@@ -92,11 +92,12 @@ def _shared(left: Profile, right: Profile, profiler: Profiler) -> tuple[np.ndarr
     """
     common = sorted(set().union(*left.mentions) & set().union(*right.mentions))
     columns = {mention: column for column, mention in enumerate(common)}
-    sides = [likeness.occurrences(likeness.presence(profile.mentions, columns)) for profile in (left, right)]
-    sides[0] *= np.array([profiler.rarity(mention) for mention in common], dtype=np.float32)
+    scales, every = np.sqrt([profiler.rarity(each) for each in common], dtype=np.float32), np.arange(len(common))
+    ours, theirs = (
+        likeness.occurrences(side.mentions, columns, scales).table(len(side.mentions), every) for side in (left, right)
+    )
     bounds = np.searchsorted([group for group, _ in common], range(len(GROUPS) + 1))
-    groups = map(slice, bounds, bounds[1:])
-    shared, first, last = np.stack([sides[0][..., group] @ sides[1][..., group].mT for group in groups], axis=1)
+    shared, first, last = likeness.in_common(ours, theirs, bounds)
     return shared, first, last
 
 
