@@ -10,7 +10,7 @@ def test_the_aligner(cli, shared_data):
     scores = json.loads(
         cli("evaluate", "alignment", PASSAGES, "--books", shared_data / "books", "--format=json").stdout
     )
-    assert scores["movements"] == 27
+    assert scores["cases"] == 27
     assert scores["f"] > 0.56
     assert scores["part_accuracy"] > 0.54
 

@@ -16,13 +16,13 @@ def download(shared_data, name):
 
 def test_the_places_give_back_the_labelled_sentences(convert, shared_data):
     rows = convert("books", dict([download(shared_data, "sanborn-beethoven.txt")])).rows
-    known = map(json.loads, (shared_data / "descriptions/works.jsonl").read_text(encoding="utf-8").splitlines())
-    expected = next(work for work in known if work["work"] == "beethoven-symphony-1")
-    first = rows["beethoven-symphony-1"]
+    lines = (shared_data / "descriptions/works.jsonl").read_text(encoding="utf-8").splitlines()
+    known = {work["work"]: work for work in map(json.loads, lines)}
+    first, expected = rows["beethoven-symphony-1"], known["beethoven-symphony-1"]
     assert first["ranges"] == [["sanborn-beethoven.txt", 81, 144]]
     assert first["sentences"]
     assert set(map(letters, first["sentences"])) <= set(map(letters, expected["sentences"]))
-    assert {row["split"] for row in rows.values()} == {"train", "test"}
+    assert [row["split"] for row in rows.values()] == [known[work]["split"] for work in rows]
 
 
 def test_another_edition_is_refused(convert):
