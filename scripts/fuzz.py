@@ -43,7 +43,7 @@ class Slow(BaseException):
 class Session:
     def __init__(self, target: Target, seconds: float, seeds: list[bytes], findings: Path) -> None:
         self._target, self._seeds, self._findings = target, seeds, findings
-        self._deadline = time.monotonic() + seconds
+        self._deadline = time.process_time() + seconds
         self._executions = 0
         self._seen: set[tuple[object, ...]] = set()
 
@@ -56,7 +56,7 @@ class Session:
         except BaseException as fault:  # A panic in a Rust library is no Exception.
             signal.setitimer(signal.ITIMER_PROF, 0)
             self._report(fault, data)
-        if time.monotonic() > self._deadline:
+        if time.process_time() > self._deadline:
             cost = f"{self._executions:,} executions, {time.process_time():.0f} CPU-seconds"
             print(f"{cost}, {len(self._seen)} findings", flush=True)
             os._exit(bool(self._seen))  # libFuzzer never hands control back.
@@ -111,7 +111,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("target", choices=TARGETS)
     parser.add_argument("folders", nargs="*", type=Path, metavar="SEED_FOLDER")
-    parser.add_argument("--seconds", type=float, default=600)
+    parser.add_argument("--seconds", type=float, default=600, help="of CPU time")
     parser.add_argument("--stretch", action="store_true", help="try long repetitive inputs instead, with no guidance")
     options = parser.parse_intermixed_args()
     target, work = TARGETS[options.target], Path(tempfile.mkdtemp(prefix=f"fuzz-{options.target}-"))
