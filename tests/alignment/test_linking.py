@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ritornello.alignment.learnt import lattice, paths, tiles
+from ritornello.alignment.learnt import families, hubs, lattice, paths, tiles
 from ritornello.alignment.learnt.heads import rounds
 from ritornello.alignment.learnt.heads.signals import Signals
 from ritornello.alignment.results import parts, rows
@@ -115,3 +115,29 @@ def test_a_head_of_several_members_learns_classes():
     inputs = rng.normal(size=(400, 3))
     head = fit_rows(inputs, inputs.argmax(axis=1), 3, Recipe(decay=1e-3, members=2, steps=100), rng, None)
     assert (head(inputs).argmax(axis=1) == inputs.argmax(axis=1)).mean() > 0.95
+
+
+@given(st.integers(2, 32), seeds)
+def test_the_pairs_compared_are_few_and_join_every_text(count, rng):
+    pairs = {piece[:2] for piece in tiles.pieces([rng.normal(size=(rng.integers(1, 9), 4)) for _ in range(count)])}
+    assert len(pairs) == count * (count - 1) // 2 if count <= 8 else len(pairs) <= 64
+    assert min(hubs.partners(pairs)[text] for text in range(count)) >= min(count - 1, 2)
+
+
+def test_a_long_text_about_something_else_is_no_hub():
+    rng = np.random.default_rng(0)
+    music = rng.normal(size=(12, 64))
+    texts = [rng.normal(size=(60, 64)), rng.normal(size=(50, 64)), *(music + rng.normal(size=(18, 12, 64)) / 2)]
+    assert len(chosen := hubs.chosen(texts)) == 2
+    assert min(chosen) > 1
+
+
+def test_texts_that_were_not_compared_are_linked_through_a_related_hub():
+    tile, turned = tiles.Tile(slice(0, 3), slice(0, 3), range(6)), np.roll(np.eye(3), 1, axis=1)
+    judged = [
+        families.Judged(tiles.Piece(1, 0, tile), 0.9 * np.eye(3), 2),
+        families.Judged(tiles.Piece(0, 2, tile), 0.9 * turned, 2),
+        families.Judged(tiles.Piece(3, 0, tile), 0.9 * np.eye(3), -2),
+    ]
+    indirect = [link[:2] for link in families.links(judged, [3] * 4, 0.3, 0) if 0 not in (link[0][0], link[1][0])]
+    assert indirect == [((1, 0), (2, 1)), ((1, 1), (2, 2)), ((1, 2), (2, 0))]

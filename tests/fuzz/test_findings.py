@@ -1,11 +1,14 @@
 """Inputs that once crashed a parser, or took time out of all proportion to their size."""
 
+import json
+
 import pytest
-from fuzz_targets import check_segments
+from fuzz_targets import SEEDS, check_segments
 from reading import movements_of
 
 from ritornello.alignment.readers.sentences import split
 from ritornello.exports.charts import with_headings
+from ritornello.guide.saved import open_guide
 from ritornello.runtime.errors import RitornelloError
 from ritornello.segmentation.readers import read_charts
 
@@ -88,3 +91,18 @@ def test_any_space_before_a_full_stop(space):
 @pytest.mark.parametrize("text", ["The ſecond movement is slow.", "The FİRST movement.", "It is in ſix movements."])
 def test_letters_that_match_ascii_only_when_case_is_ignored(text):
     assert movements_of(text) == [[0]]
+
+
+@pytest.mark.parametrize("kind", ["section", "part", "key", "bars", "time", "theme", "variation"])
+@pytest.mark.parametrize(
+    "value", ["", " 2", "verse ²", "²", "verse 0", "verse " + "9" * 5000], ids=lambda value: value[:9]
+)
+def test_an_odd_fact_in_a_saved_guide_is_refused_or_passed_over(kind, value):
+    for seed in sorted((SEEDS / "guide").iterdir()):
+        guide = json.loads(seed.read_bytes())
+        guide["movements"][0]["alignment"]["sources"][0]["sentences"][0]["facts"] = [{"kind": kind, "value": value}]
+        if value[:1].strip() and len(value) < 10:
+            assert open_guide(json.dumps(guide).encode()).movements[0].placings
+        else:
+            with pytest.raises(RitornelloError, match="a fact whose value"):
+                open_guide(json.dumps(guide).encode())

@@ -19,6 +19,7 @@ from ritornello.v1.guide_pb2 import Guide, Movement
 
 FORMAT_VERSION = 2
 UNTITLED = "Listening guide"
+LONGEST_FACT = 4_000
 FARTHEST = 1e9
 MOST_TAPS = 50_000
 MOST_REPEATS = 1_000
@@ -110,6 +111,9 @@ def _fault_in_prose(movement: Movement) -> str:
         return "a row or a link names a sentence that is not there"
     if len(set(map(ref, in_rows))) < len(in_rows) or not all(row.sentences for row in alignment.rows):
         return "a row is empty, or a sentence is in two rows"
+    facts = (fact for source in alignment.sources for sentence in source.sentences for fact in sentence.facts)
+    if not all(fact.value[:1].strip() and len(fact.value) <= LONGEST_FACT for fact in facts):
+        return "a sentence has a fact whose value is empty or too long"
     return ""
 
 

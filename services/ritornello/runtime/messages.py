@@ -2,6 +2,7 @@
 
 from ritornello.runtime.credentials import without_credentials
 from ritornello.runtime.errors import Code, Notice, Place, RitornelloError
+from ritornello.runtime.text import Typed
 from ritornello.v1 import common_pb2
 
 
@@ -24,4 +25,4 @@ def name(file: common_pb2.File) -> str:
 
 def content(file: common_pb2.File) -> bytes:
     """The bytes of a file. Text gets a byte-order mark, which outranks any encoding that the text itself declares."""
-    return file.text.removeprefix("\ufeff").encode("utf-8-sig") if file.text else file.content
+    return Typed(file.text.removeprefix("\ufeff"), "utf-8-sig") if file.text else file.content

@@ -11,7 +11,7 @@ CONTAINERS = {
     "mp3": rb"ID3[\x02-\x04]|\xff[\xe2\xe3\xf2\xf3\xfa\xfb]",
 }
 """By FFmpeg's name for each. No other is ever opened, since some can name further files and addresses."""
-SNIFFED = 4000
+SNIFFED, SHORTEST_CHROMA = 4000, 48
 NUMBER = rb' ?"?\d[-+.\deE]{0,30}+'
 CHROMA = re.compile(
     rb'(?m)(?:^|[,;\t\r])%s"?(?:(?:,%s"?){24}|(?:,\d++)?(?:[;\t]%s(?:,[-\deE]++)?"?){24})[,;\t ]*+[\r\n]'
@@ -27,4 +27,5 @@ def container_of(content: bytes) -> str:
 
 def is_recording(content: bytes) -> bool:
     """Sound, or the chroma that Sonic Annotator writes."""
-    return bool(container_of(content)) or any(map(FRACTION.search, CHROMA.findall(content[:SNIFFED])))
+    lines = (line for line in content[:SNIFFED].splitlines(keepends=True) if len(line) > SHORTEST_CHROMA)
+    return bool(container_of(content)) or any(map(FRACTION.search, CHROMA.findall(b"".join(lines))))

@@ -15,10 +15,19 @@ ENCODINGS = (
 """What people's editors save. Given all that it knows, the detector takes a chart's few signs for some DOS alphabet."""
 
 
+class Typed(bytes):
+    """What a caller gave as text, in UTF-8."""
+
+
 def decode(content: bytes) -> str:
     """The text of a file, with every line ending as a line feed."""
-    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS, compat_names=False)
-    text = content.decode(found["encoding"] or "utf-8", errors="replace").removeprefix("\ufeff")
+    encoding = "utf-8" if isinstance(content, Typed) else _encoding_of(content)
+    text = content.decode(encoding, errors="replace").removeprefix("\ufeff")
     if 50 * len(CONTROL.findall(text, 0, SAMPLE)) > min(len(text), SAMPLE):
         raise RitornelloError("this is a binary file, in no format that Ritornello reads")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding_of(content: bytes) -> str:
+    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS, compat_names=False)
+    return found["encoding"] or "utf-8"

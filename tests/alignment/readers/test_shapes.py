@@ -94,6 +94,11 @@ def test_the_title_and_the_author_come_from_the_file(text):
     assert read_source("", text.encode()).credit == ("The Fifth", "Philip Hale")
 
 
+@pytest.mark.parametrize("word", ["ſubj", "tımp", "pİzz"])
+def test_letters_that_only_fold_to_shorthand_are_left(word):
+    assert read(f"The 1st {word} is heard").text == f"The first {word} is heard"
+
+
 def test_shorthand_is_understood():
     facts = {f"{kind} {value}" for kind, value in read("b. 51 recap: 1st subj. in ww, dom. key").facts}
     assert facts == {"bars 51", "part recapitulation", "theme first", "instrument woodwind", "key dominant"}

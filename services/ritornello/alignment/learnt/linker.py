@@ -63,7 +63,7 @@ def joined(texts: Sequence[Text], outcome: rounds.Outcome, tagger: Tagger, heads
         Judged(piece, (chances + verdict.links) / 2, (related + verdict.odds) / 2)
         for (piece, chances, related), verdict in zip(heads.judged(tagged), outcome.verdicts, strict=True)
     )
-    links = families.links(judged, len(texts), LIKELY, UNRELATED, at_least_one=True)
+    links = families.links(judged, list(map(len, texts)), LIKELY, UNRELATED, at_least_one=True)
     stages = []
     for text, tags in zip(texts, outcome.tags, strict=True):
         stated = announcements.odds(list(map(announcements.announced, text)))

@@ -33,7 +33,7 @@ def shares(scores: np.ndarray) -> np.ndarray:
 
 
 def votes(steps: np.ndarray) -> np.ndarray:
-    return steps[:, :, INTO].sum(axis=2)
+    return np.einsum("rcsm->rcm", steps[:, :, INTO])
 
 
 def link_odds(scores: np.ndarray, steps: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ritornello.alignment.learnt import tiles
+from ritornello.alignment.learnt import hubs, tiles
 from ritornello.alignment.learnt.features import Features
 from ritornello.alignment.learnt.tiles import Piece
 from ritornello.alignment.results import parts
@@ -28,7 +28,6 @@ TAGS = FORM.stop
 BANDS = 7
 VOTES = TAGS + 3 + BANDS + 2
 CONTEXT_PLANES = 7
-MOST_WITNESSES = 4
 
 
 class Question(NamedTuple):
@@ -98,9 +97,10 @@ def _votes(outcome: Outcome, sizes: list[int]) -> list[np.ndarray]:
             own[:, TAGS] += chances.sum(axis=1)
             own[:, TAGS + 1] = np.maximum(own[:, TAGS + 1], chances.max(axis=1))
     form = np.vstack([tags[:, FORM] for tags in outcome.tags]).mean(axis=0)
-    for own in votes:
+    partners = hubs.partners(piece[:2] for piece in outcome.pieces)
+    for at, own in enumerate(votes):
         own[:, :TAGS] /= own[:, TAGS, None] + 0.3
-        own[:, FORM], own[:, TAGS], own[:, TAGS + 2] = form, np.sqrt(own[:, TAGS] / (len(sizes) - 1)), 1
+        own[:, FORM], own[:, TAGS], own[:, TAGS + 2] = form, np.sqrt(own[:, TAGS] / partners[at]), 1
     return votes
 
 
@@ -124,14 +124,13 @@ def _questions(features: Features, outcome: Outcome) -> Iterator[Question]:
 
 
 def _beliefs(outcome: Outcome) -> dict[int, dict[int, np.ndarray]]:
-    """For each of the longest texts, the chances of the links from each other text to it."""
+    """For each witness, the chances of the links from each other text to it."""
     sizes = [len(tags) for tags in outcome.tags]
-    longest = sorted(range(len(sizes)), key=sizes.__getitem__)[-MOST_WITNESSES - 2 :] if len(sizes) > 2 else []
     beliefs = {
         third: {
             source: np.zeros((size, sizes[third]), np.float32) for source, size in enumerate(sizes) if source != third
         }
-        for third in longest
+        for third in hubs.witnesses((piece[:2] for piece in outcome.pieces), sizes)
     }
     for (left, right, tile), (links, related) in zip(outcome.pieces, outcome.verdicts, strict=False):
         if right in beliefs:
@@ -142,7 +141,7 @@ def _beliefs(outcome: Outcome) -> dict[int, dict[int, np.ndarray]]:
 
 
 def _add_witnesses(planes: np.ndarray, piece: Piece, beliefs: dict[int, dict[int, np.ndarray]]) -> None:
-    thirds = [third for third in beliefs if third not in piece[:2]][-MOST_WITNESSES:]
+    thirds = [third for third in beliefs if third not in piece[:2]][-hubs.MOST_WITNESSES :]
     for third in thirds:
         there, back = beliefs[third][piece.left][piece.tile.rows], beliefs[third][piece.right][piece.tile.columns]
         through = np.sqrt(there @ back.T)

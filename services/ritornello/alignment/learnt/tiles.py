@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ritornello.alignment.learnt import hubs
 from ritornello.alignment.paper.warping import warp
 from ritornello.runtime.numerics import unit
 
@@ -39,8 +40,9 @@ class Piece(NamedTuple):
 
 
 def pieces(embeddings: Sequence[np.ndarray]) -> list[Piece]:
-    """Of each text against each."""
-    pairs = combinations(sorted(range(len(embeddings)), key=lambda text: len(embeddings[text])), 2)
+    """Of each text against each hub."""
+    order, central = sorted(range(len(embeddings)), key=lambda text: len(embeddings[text])), hubs.chosen(embeddings)
+    pairs = (pair for pair in combinations(order, 2) if central.intersection(pair))
     return [Piece(left, right, tile) for left, right in pairs for tile in cut(embeddings[left], embeddings[right])]
 
 

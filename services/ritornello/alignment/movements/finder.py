@@ -4,7 +4,7 @@ A first pass reads each text alone. A second is also told how each sentence comp
 each movement, so that a text which is clear shows where the others change.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,25 +55,31 @@ class MovementFinder:
 
     def follow(self, sources: Sequence[Sequence[Sentence]]) -> list[list[int]]:
         """The movement in hand at each sentence, from 1; 0 until one is taken up. No source may be empty."""
-        return list(map(best_path, self._scores(sources)))
+        *_, scores = self._passes(sources)
+        return list(map(best_path, scores))
 
     def divide(self, sources: Sequence[Sequence[Sentence]]) -> list[list[int]]:
         """The same, but a text about one movement has its number throughout, and that is 0 if all are such texts."""
+        undivided = [[0] * len(source) for source in sources]
         if not any(each.heading or namings(each.text) for source in sources for each in source):
-            return [[0] * len(source) for source in sources]
-        scores = self._scores(sources)
-        if sum(max(_gain_from_dividing(each), 0) for each in scores) < SURELY_SEVERAL:
-            return [[0] * len(source) for source in sources]
+            return undivided
+        for scores in self._passes(sources):
+            # Texts that show no cut at all, when read alone, have none to show each other.
+            if not (gain := sum(max(_gain_from_dividing(each), 0) for each in scores)):
+                break
+        if gain < SURELY_SEVERAL:
+            return undivided
         paths = [best_path(each, ends_in_one=True) for each in scores]
         return [path if len(set(path) - {0}) > 1 else [path[-1]] * len(path) for path in paths]
 
-    def _scores(self, sources: Sequence[Sequence[Sentence]]) -> list[Scores]:
+    def _passes(self, sources: Sequence[Sequence[Sentence]]) -> Iterator[list[Scores]]:
         features = Features(sources, self._vectors)
         scores = [self._network(inputs, no_witnesses(inputs)) for inputs in checked(features.inputs, 1)]
+        yield list(map(_heeding_titles, scores, sources))
         if len(sources) > 1:
             witnesses = features.witnesses(list(map(chances, scores)))
             scores = [self._network(*each) for each in checked(zip(features.inputs, witnesses, strict=True), 1)]
-        return list(map(_heeding_titles, scores, sources))
+            yield list(map(_heeding_titles, scores, sources))
 
 
 def _heeding_titles(scores: Scores, sentences: Sequence[Sentence]) -> Scores:

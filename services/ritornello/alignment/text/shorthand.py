@@ -18,12 +18,16 @@ SHORTHAND = {
     "tbn": "trombone", "tbns": "trombones", "gtr": "guitar", "vox": "vocals", "bvs": "backing vocals",
 }  # fmt: skip
 WORD = re.compile(
-    rf"(?i)(?<![\w'’/.-])({'|'.join(sorted(SHORTHAND, key=len, reverse=True))})(?![\w'’-])(?:\.(?! (?-i:[A-Z])|$))?"
+    rf"(?<![\w'’/.-])((?ai:{'|'.join(sorted(SHORTHAND, key=len, reverse=True))}))(?![\w'’-])(?:\.(?! [A-Z]|$))?"
 )
+LETTERS = re.compile(r"\w+")
+STARTS = frozenset(LETTERS.findall(" ".join(SHORTHAND)))
 BARS = re.compile(r"(?<![\w.#/-])bb?\.? ?(?=\d{1,3}\b(?!:))")
 NUMBERED_THEME = re.compile(r"\b(?:(?i:theme|subject|group) |[ST])([12]|II?)\b(?! [a-z]+ed\b)")
 
 
 def spelt_out(text: str) -> str:
-    text = WORD.sub(lambda short: SHORTHAND[short[1].lower()], BARS.sub("bar ", text))
+    text = BARS.sub("bar ", text)
+    if not STARTS.isdisjoint(LETTERS.findall(text.lower())):  # Far quicker than the pattern, which seldom matches.
+        text = WORD.sub(lambda short: SHORTHAND[short[1].lower()], text)
     return NUMBERED_THEME.sub(lambda theme: "first theme" if theme[1] in ("1", "I") else "second theme", text)

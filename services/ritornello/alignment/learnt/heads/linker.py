@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ritornello.alignment.learnt import families, tiles
+from ritornello.alignment.learnt import families, hubs, tiles
 from ritornello.alignment.learnt.families import Judged
 from ritornello.alignment.learnt.heads import relatedness
 from ritornello.alignment.learnt.heads.ensemble import Head
@@ -24,13 +24,12 @@ UNRELATED = -0.2
 """Log odds below which two texts get no links."""
 DOUBT = 0.25
 """The share of a likely aside's log odds that counts against its links. The heads alone trust those too much."""
-MOST_WITNESSES = 4
 KEPT_CELLS = 100_000
 """Beyond so many cells, signals are measured again for the second round rather than kept."""
 
 
 class Comparison:
-    """The texts of a movement, each against each."""
+    """The texts of a movement, each against each hub."""
 
     def __init__(self, texts: Sequence[Tagged], profiler: Profiler) -> None:
         self._profiler = profiler
@@ -39,7 +38,6 @@ class Comparison:
         self._sizes = [len(tagged.text) for tagged in texts]
         self._kept: dict[int, Signals] = {}
         self._room = KEPT_CELLS
-        self._order = sorted(range(len(texts)), key=self._sizes.__getitem__)
         self.pieces = tiles.pieces([profile.embeddings for profile in self._profiles])
 
     def first_round(self) -> Iterator[Signals]:
@@ -53,7 +51,7 @@ class Comparison:
 
     def second_round(self, first: Head) -> Iterator[Signals]:
         verdicts = [judge(first, signals) for signals in self.first_round()]
-        witnesses = self._order[-MOST_WITNESSES - 2 :] if len(self._order) > 2 else []
+        witnesses = hubs.witnesses((piece[:2] for piece in self.pieces), self._sizes)
         beliefs: dict[tuple[int, int], np.ndarray] = {}
         for (left, right, tile), verdict in zip(self.pieces, verdicts, strict=True):
             if left in witnesses or right in witnesses:
@@ -62,7 +60,7 @@ class Comparison:
                     beliefs[right, left] = beliefs[left, right].T
                 np.copyto(beliefs[left, right][tile[:2]], verdict.belief, where=tile.owned())
         for (left, right, tile), signals, verdict in zip(self.pieces, self.first_round(), verdicts, strict=True):
-            thirds = [third for third in witnesses if third not in (left, right)][-MOST_WITNESSES:]
+            thirds = [third for third in witnesses if third not in (left, right)][-hubs.MOST_WITNESSES :]
             ways = [(beliefs[left, third][tile.rows], beliefs[third, right][:, tile.columns]) for third in thirds]
             yield with_context(signals, verdict, [(to.astype(np.float32), fro.astype(np.float32)) for to, fro in ways])
 
@@ -89,7 +87,7 @@ class Linker:
     relation: Head
 
     def links(self, texts: Sequence[Tagged]) -> list[Link]:
-        return families.links(self.judged(texts), len(texts), LIKELY, UNRELATED)
+        return families.links(self.judged(texts), [len(each.text) for each in texts], LIKELY, UNRELATED)
 
     def judged(self, texts: Sequence[Tagged]) -> Iterator[Judged]:
         if len(texts) < 2:
