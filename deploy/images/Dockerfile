@@ -16,6 +16,7 @@ RUN python3 -m venv --without-pip /opt/ritornello && useradd --uid 10001 --home-
 # A container scales by replicas, so the numerical libraries get one thread, whatever cores the host has.
 ENV PATH=/opt/ritornello/bin:$PATH \
     PIP_PYTHON=/opt/ritornello/bin/python \
+    RITORNELLO_PROCESSES=1 \
     OMP_NUM_THREADS=1 \
     OPENBLAS_NUM_THREADS=1 \
     MALLOC_ARENA_MAX=2 \

@@ -103,6 +103,7 @@ class Settings:
     tls_key: Path | None = _setting(None, _existing)
     tls_ca: Path | None = _setting(None, _existing)
 
+    processes: int = _setting(0, _number(int, 1, 64))
     workers: int = _setting(0, _number(int, 1, 256))
     queue: int = _setting(64, _number(int, 0, 4096))
     rate: float = _setting(2000.0, _number(float, 0.01, 10**6))
