@@ -1,4 +1,4 @@
-"""Run the gateway, the web page and both services in one process, or one of them alone.
+"""Run the gateway, the web page and both services as one server, or one of them alone.
 
 Everything else is set through environment variables: see docs/settings.md.
 """
