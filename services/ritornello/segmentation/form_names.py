@@ -49,6 +49,7 @@ def _blues_among(chart: Chart, sections: Sequence[Section]) -> int:
     starts, bars = [chord.start for chord in chart.chords], [bar.start for bar in chart.bars]
     spans = np.array([section[:2] for section in sections])
     moments = spans[:, :1] + np.diff(spans) * (np.arange(12) + 0.2) / 12
-    fitting = np.isin(np.diff(np.searchsorted(bars, spans)), (11, 12, 13, 24)).ravel() | (not bars)
-    rows = (np.searchsorted(starts, moments[fitting], "right") - 1).tolist()
-    return sum(is_blues(np.array([encode(chart.chords[at].label) for at in row])) for row in rows)
+    if bars:
+        moments = moments[np.isin(np.diff(np.searchsorted(bars, spans)), (11, 12, 13, 24)).ravel()]
+    codes = np.array([encode(chord.label) for chord in chart.chords])
+    return sum(map(is_blues, codes[np.searchsorted(starts, moments, "right") - 1]))

@@ -10,11 +10,12 @@ from ritornello.segmentation.networks.serving import SHIPPED, Network
 
 __all__ = ["METHODS", "NETWORKS", "SHIPPED", "Method", "Network", "load"]
 
-DEFAULT = "default"
+DEFAULT, LARGE = "default", "large"
+"""The default network is a small one that has learnt from the large one."""
 STACKED = ("pitchclass2vec", "word2vec", "fasttext", "pitchclass2vec-word2vec", "pitchclass2vec-fasttext")
 """The paper's LSTM, over the embeddings named."""
 BASELINES = ("form-raw", "form-simple", "random", "template")
-NETWORKS = (DEFAULT, *STACKED)
+NETWORKS = (DEFAULT, LARGE, *STACKED)
 METHODS = (*NETWORKS, *BASELINES)
 HOSTABLE = (*NETWORKS, "recogniser", "recordings")
 """The networks that TorchServe can hold."""
@@ -30,7 +31,7 @@ class Method(Protocol):
 def load(name: str, models: Path | None = None, network: Network | None = None) -> Method:
     """`models` is a user's folder of models. Without `network`, the model runs in this process."""
     name = choose("method", name, METHODS)
-    if name == DEFAULT:
+    if name in (DEFAULT, LARGE):
         from ritornello.segmentation.song.method import SongMethod
 
         return SongMethod.load(name, models, network)

@@ -1,5 +1,6 @@
 """A chart and its sections as the contract's Segmentation."""
 
+import functools
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -69,8 +70,14 @@ def _add_chords(result: pb.Segmentation, chart: Chart, with_lines: bool) -> None
     for added, chord in zip(result.chords, chart.chords if with_lines and chart.sheet[1] else (), strict=False):
         added.line = chord.line
     for label in {chord.label for chord in chart.chords}:
-        if own := pitches(label):
-            result.pitches[label].MergeFrom(pb.Pitches(root=own.root, bass=own.bass, notes=sorted(own.notes)))
+        if own := _pitches(label):
+            result.pitches[label].MergeFrom(own)
+
+
+@functools.lru_cache(maxsize=1024)
+def _pitches(label: str) -> pb.Pitches | None:
+    own = pitches(label)
+    return pb.Pitches(root=own.root, bass=own.bass, notes=sorted(own.notes)) if own else None
 
 
 def _add_keys(result: pb.Segmentation, chart: Chart, modulates: bool, numerals: bool) -> None:

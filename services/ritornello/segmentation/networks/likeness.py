@@ -1,4 +1,6 @@
-"""The part of the default network that works on pairs of steps. Tensors over pairs are [B, T, channels, T]."""
+"""The part of the default network that works on pairs of steps. Tensors over pairs are [B, channels, T, T]."""
+
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -12,49 +14,69 @@ DESCRIPTION, BAR, SOUNDING = slice(0, 61), slice(61, 62), slice(62, 94)
 DETAILS, PRINTS = slice(94, 118), slice(118, 214)
 """Those that `audio.sections` adds."""
 
-_SPANS = (8, 4, 4, 4, 4, 8)
-"""In half-bars, from eight bars before a step to eight bars after it."""
-_COMPARISONS, _OF_SOUND, _KINDS, _PEAKS = 23, 9, 16, 64
+_OF_SOUND = 9
+
+
+class Compared(NamedTuple):
+    """Likenesses of pairs of steps: all of them, and those of the passages from each step and up to it."""
+
+    every: list[Tensor]
+    ahead: list[Tensor]
+    behind: list[Tensor]
 
 
 class Likeness(nn.Module):
-    """Learns, from fixed comparisons of the music around two steps, where each step should attend."""
+    """Learns, from fixed comparisons of the music around two steps, where each step should attend.
 
-    def __init__(self, heads: int, hears: bool) -> None:
+    A `brief` one makes fewer of them. Its time goes on moving the pairs' channels through memory.
+    """
+
+    def __init__(self, heads: int, hears: bool, brief: bool) -> None:
         super().__init__()
-        self.kinds, self.scores = nn.Linear(_COMPARISONS, _KINDS, bias=False), nn.Linear(_KINDS, heads, bias=False)
-        self.width = 2 * _KINDS + heads + _PEAKS * (1 + hears)
-        self.sounds = nn.Linear(_OF_SOUND, _KINDS, bias=False) if hears else None
+        self.compare, comparisons, kinds, peaks = (_briefly, 14, 8, 32) if brief else (_fully, 23, 16, 64)
+        self.kinds, self.scores = nn.Linear(comparisons, kinds, bias=False), nn.Linear(kinds, heads, bias=False)
+        self.width = 2 * kinds + heads + peaks * (1 + hears)
+        self.sounds = nn.Linear(_OF_SOUND, kinds, bias=False) if hears else None
 
-    def forward(self, rows: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, rows: Tensor, real: Tensor | None) -> tuple[Tensor, Tensor]:
         """The attention [B, heads, T, T], and a summary [B, T, width] of what each step is like. `real` is [B, T]."""
-        rows = rows * real[..., None]
-        alike, by_time = _alike(rows), _by_time(rows, real)
-        by_step = _along_diagonals(alike, 4)
-        comparisons = [alike, *by_step, *_by_motion(rows), *by_time, *_distances(rows), by_step[4] * by_step[4]]
+        rows = rows if real is None else rows * real[..., None]
+        comparisons, ahead, behind = self.compare(rows, real)
         # The factors let these few weights keep pace with the rest in training.
-        weights = self.kinds.weight
+        weights, passages = self.kinds.weight, [(ahead, behind)]
         if self.sounds is not None:
             by_sound = _by_sound(rows)
             comparisons, weights = comparisons + by_sound, torch.cat([weights, 2 * self.sounds.weight], 1)
-        kinds = _mixed(3 * weights, torch.stack(comparisons, 2)).relu_()
-        scores = _mixed(4 * self.scores.weight, kinds) + (1e4 * (real - 1))[:, None, None]
+            passages.append((by_sound[0:8:2], by_sound[1:8:2]))
+        kinds = _mixed(3 * weights, torch.stack(comparisons, 1)).relu_()
+        scores = _mixed(4 * self.scores.weight, kinds)
+        if real is not None:
+            kinds, scores = kinds * real[:, None, None], scores + (1e4 * (real - 1))[:, None, None]
 
-        every = torch.ones_like(alike[0])
-        sides = torch.stack([every.tril(-1), every.triu(1)], 1) * real[:, None, None]
-        before_and_after = (kinds @ sides.transpose(2, 3) / 8).log1p().flatten(2)
-        ahead, behind = torch.stack([*by_step[2::2], by_time[4]], 2), torch.stack([*by_step[3::2], by_time[1]], 2)
-        peaks = [_peaks(ahead, behind, earlier := every.tril(-3) * real[..., None])]
-        if self.sounds is not None:
-            peaks.append(_peaks(torch.stack(by_sound[0:8:2], 2), torch.stack(by_sound[1:8:2], 2), earlier))
-        summary = torch.cat([before_and_after, scores.max(3)[0] / 4, *peaks], 2)
-        return scores.softmax(3).transpose(1, 2).contiguous(), summary
+        sides = torch.stack([kinds.tril(-1).sum(3), kinds.triu(1).sum(3)], 2)
+        peaks = [_peaks(torch.stack(ahead, 1), torch.stack(behind, 1), real) for ahead, behind in passages]
+        summary = torch.cat([(sides / 8).log1p().flatten(1, 2), scores.max(3)[0] / 4, *peaks], 1)
+        return scores.softmax(3), summary.transpose(1, 2)
 
 
 def take(rows: Tensor, places: Tensor) -> Tensor:
     """`rows[b, places[b]]` for each song b."""
     first = torch.arange(rows.shape[0], device=rows.device).view(-1, *[1] * (places.dim() - 1)) * rows.shape[1]
     return F.embedding(places + first, rows.flatten(0, 1))
+
+
+def _fully(rows: Tensor, real: Tensor | None) -> Compared:
+    alike, by_time = _alike(rows), _by_time(rows, real, (8, 4, 4, 4, 4, 8))
+    by_step = _along_diagonals(alike, 4)
+    every = [alike, *by_step, *_by_motion(rows), *by_time, *_distances(rows), by_step[4] * by_step[4]]
+    return Compared(every, [*by_step[2::2], by_time[4]], [*by_step[3::2], by_time[1]])
+
+
+def _briefly(rows: Tensor, real: Tensor | None) -> Compared:
+    alike, by_time = _alike(rows), _by_time(rows, real, (8, 4, 4, 8))
+    by_step = _along_diagonals(alike, 4)
+    ahead, behind = by_step[2::4], by_step[3::4]
+    return Compared([alike, *ahead, *behind, _by_motion(rows)[1], *by_time, *_distances(rows)[1:]], ahead, behind)
 
 
 def _alike(rows: Tensor) -> Tensor:
@@ -70,15 +92,19 @@ def _by_motion(rows: Tensor) -> list[Tensor]:
     return _along_diagonals(cosines * cosines, 3)[-2:]
 
 
-def _by_time(rows: Tensor, real: Tensor) -> list[Tensor]:
-    """Half-bar by half-bar, which holds when one statement has more chords than another."""
+def _by_time(rows: Tensor, real: Tensor | None, sizes: tuple[int, ...]) -> list[Tensor]:
+    """Half-bar by half-bar, which holds when one statement has more chords than another.
+
+    `sizes` are those of the spans compared, in half-bars, with the step in the middle of them.
+    """
     tones = rows[..., CHROMA] + rows[..., ROOT]
     tones = F.normalize(torch.cat([tones - tones.mean(2, keepdim=True), rows[..., SILENT]], 2), dim=2)
-    sounding = rows[..., SOUNDING] + 1
-    sounding = (sounding * (sounding <= real.sum(1)[:, None, None])).long()
-    spans = sounding.split(_SPANS, 2)
+    middle, reach = (SOUNDING.start + SOUNDING.stop) // 2, sum(sizes) // 2
+    sounding = rows[..., middle - reach : middle + reach] + 1
+    sounding = (sounding * (sounding <= (rows.shape[1] if real is None else real.sum(1)[:, None, None]))).long()
+    spans = sounding.split(sizes, 2)
     tones = F.pad(tones, (0, 0, 1, 0))  # What sounds outside the song.
-    return [_gram(take(tones, span).flatten(2) / size**0.5) for span, size in zip(spans, _SPANS, strict=True)]
+    return [_gram(take(tones, span).flatten(2) / size**0.5) for span, size in zip(spans, sizes, strict=True)]
 
 
 def _by_sound(rows: Tensor) -> list[Tensor]:
@@ -109,17 +135,20 @@ def _along_diagonals(alike: Tensor, doublings: int) -> list[Tensor]:
     return means
 
 
-def _peaks(ahead: Tensor, behind: Tensor, earlier: Tensor) -> Tensor:
+def _peaks(ahead: Tensor, behind: Tensor, real: Tensor | None) -> Tensor:
     """The best matches earlier and later in the song, also of those that begin or end here, and how they change."""
+    earlier = torch.ones_like(ahead[0, 0]).tril(-3) * (1 if real is None else real[:, None, :, None])
     gain = ahead - behind
-    matches = torch.cat([ahead, behind, ahead * gain, -behind * gain], 2) * earlier[:, :, None]
-    peaks = torch.cat([matches.amax(3), matches.amax(1).transpose(1, 2)], 2)  # Likeness is symmetric.
-    return torch.cat([2 * peaks - 1, 4 * (peaks - F.pad(peaks, (0, 0, 1, 0))[:, :-1])], 2)
+    ahead, behind = ahead * earlier, behind * earlier
+    matches = [ahead, behind, ahead * gain, -behind * gain]
+    peaks = torch.cat([each.amax(axis) for axis in (3, 2) for each in matches], 1)  # Likeness is symmetric.
+    return torch.cat([2 * peaks - 1, 4 * (peaks - F.pad(peaks, (1, -1)))], 1)
 
 
 def _mixed(weights: Tensor, pairs: Tensor) -> Tensor:
     """A linear layer over the channels."""
-    return weights.expand(*pairs.shape[:2], -1, -1) @ pairs
+    songs, channels, steps, _ = pairs.shape
+    return (weights.expand(songs, -1, -1) @ pairs.view(songs, channels, -1)).view(songs, -1, steps, steps)
 
 
 def _gram(vectors: Tensor) -> Tensor:

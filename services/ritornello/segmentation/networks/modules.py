@@ -1,4 +1,7 @@
-"""The networks as torch modules: `forward(rows[B, T, F], lengths[B]) -> [B, T, O]`, whatever the padding."""
+"""The networks as torch modules: `forward(rows[B, T, F], lengths[B]) -> [B, T, O]`, whatever the padding.
+
+Without `lengths`, the default network takes one song, and its graph for ONNX Runtime is spared the masks.
+"""
 
 from pathlib import Path
 
@@ -41,12 +44,15 @@ class Block(nn.Module):
         self.mix = nn.Linear(width + (heads + 1) * 32, width)
         self.out = nn.Linear(width, width)
 
-    def forward(self, hidden: Tensor, lengths: Tensor, attention: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, hidden: Tensor, lengths: Tensor | None, attention: Tensor, real: Tensor | None
+    ) -> tuple[Tensor, Tensor]:
         hidden = hidden + self.lstm(self._drop(self.before_lstm(hidden)), lengths)
         state = self._drop(self.before_mix(hidden))
         opens = self.opens(state)
         section = opens.detach().sigmoid().cumsum(1)
-        together = (-4 * (section - section.transpose(1, 2)).abs()).clamp(min=-30).exp() * real[:, None]
+        together = (-4 * (section - section.transpose(1, 2)).abs()).clamp(min=-30).exp()
+        together = together if real is None else together * real[:, None]
         values = self.values(state).unflatten(2, (self.heads + 1, 32))
         returns = (attention @ values[:, :, 1:].transpose(1, 2)).transpose(1, 2).flatten(2)
         own = together @ values[:, :, 0] / (together.sum(2, keepdim=True) + 1e-6)
@@ -74,10 +80,11 @@ class ReturnsLSTM(nn.Module):
         embedding: int = 10,
         dropout: float = 0.14,
         hears: bool = False,
+        brief: bool = False,
     ) -> None:
         super().__init__()
         self.register_buffer("pitchclass2vec", torch.zeros(144, embedding))
-        self.likeness, self.details = Likeness(heads, hears), DETAILS if hears else slice(0)
+        self.likeness, self.details = Likeness(heads, hears, brief), DETAILS if hears else slice(0)
         self.embed = nn.Linear(
             DESCRIPTION.stop + embedding + self.likeness.width + hears * (DETAILS.stop - DETAILS.start), width
         )
@@ -85,12 +92,13 @@ class ReturnsLSTM(nn.Module):
         self.last, self.norm = BiLSTM(width, width), nn.LayerNorm(width)
         self.head = nn.Linear(width, labels + 1 + 32)
 
-    def forward(self, rows: Tensor, lengths: Tensor) -> Tensor:
+    def forward(self, rows: Tensor, lengths: Tensor | None = None) -> Tensor:
         return self.analyse(rows, lengths)[0]
 
-    def analyse(self, rows: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+    def analyse(self, rows: Tensor, lengths: Tensor | None) -> tuple[Tensor, Tensor]:
         """The output, and for training each block's guess at the openings."""
-        real = (torch.arange(rows.shape[1], device=rows.device) < lengths[:, None]).to(rows.dtype)
+        steps = torch.arange(rows.shape[1], device=rows.device)
+        real = None if lengths is None else (steps < lengths[:, None]).to(rows.dtype)
         attention, summary = self.likeness(rows, real)
         chords = (rows[..., ROOT, None] * rows[..., None, CHROMA]).flatten(2) @ self.pitchclass2vec
         hidden = self.embed(torch.cat([rows[..., DESCRIPTION], chords, summary, rows[..., self.details]], 2))

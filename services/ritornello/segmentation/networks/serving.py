@@ -26,12 +26,14 @@ class Network(Protocol):
 class OnnxNetwork:
     def __init__(self, folder: Path) -> None:
         self._session = open_session(folder / GRAPH, small=True)
+        self._inputs = [each.name for each in self._session.get_inputs()]
 
     def predict(self, songs: Sequence[np.ndarray]) -> list[np.ndarray]:
         return cores.each(self._run, songs)
 
     def _run(self, rows: np.ndarray) -> np.ndarray:
-        return self._session.run(None, {"rows": rows[None], "lengths": np.array([len(rows)])})[0][0]
+        given = {"rows": rows[None], "lengths": np.array([len(rows)])}
+        return self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
 
 
 def open_model(name: str, models: Path | None, network: Network | None) -> tuple[Manifest, Network]:

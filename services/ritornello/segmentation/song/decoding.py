@@ -1,5 +1,6 @@
 """From the network's scores for each step to sections with labels, letters and confidence."""
 
+import functools
 import math
 import string
 from collections.abc import Hashable, Iterable
@@ -89,14 +90,15 @@ def best_edges(opens: np.ndarray, evidence: np.ndarray) -> list[int]:
     places = np.concatenate([[0], np.flatnonzero(opens[1:] > _FAINTEST) + 1, [len(opens)]])
     totals = np.cumsum(np.vstack([np.zeros(evidence.shape[1]), np.add.reduceat(evidence, places[:-1])]), 0)
     bars, rewards = totals.sum(1), np.append(opens, 0)[places] + _EAGERNESS
+    starts = (np.arange(len(places))[:, None] + np.arange(-min(_REACH, len(places)), 0)).clip(0)
+    gains = _PURITY * functools.reduce(np.maximum, (label[:, None] - label[starts] for label in totals.T))
+    gains -= _BREVITY * np.maximum(bars[starts] + (_SHORT - bars[:, None]), 0)
     best, previous = np.zeros(len(places)), [0]
     for end in range(1, len(places)):
-        starts = slice(max(end - _REACH, 0), end)
-        shortfall = np.maximum(bars[starts] + (_SHORT - bars[end]), 0)
-        options = best[starts] + _PURITY * (totals[end] - totals[starts]).max(1) - _BREVITY * shortfall
+        options = best[starts[end]] + gains[end]
         choice = options.argmax()
         best[end] = options[choice] + rewards[end]
-        previous.append(starts.start + choice)
+        previous.append(starts[end, choice])
     path = [len(places) - 1]
     while path[-1]:
         path.append(previous[path[-1]])

@@ -58,7 +58,7 @@ def pace(times: np.ndarray, unit: str) -> float:
     """The seconds in one unit. Times on a scale that no song has, such as milliseconds, are rescaled."""
     if unit == "positions":
         return USUAL_BAR
-    return _seconds(unit) if 0.05 < _usual(times) * _seconds(unit) < 64 else USUAL_BAR / _usual(times)
+    return _seconds(unit) if 0.05 < (usual := _usual(times)) * _seconds(unit) < 64 else USUAL_BAR / usual
 
 
 def nearest(known: np.ndarray, wanted: np.ndarray) -> np.ndarray:
@@ -76,4 +76,5 @@ def _seconds(unit: str) -> float:
 
 
 def _usual(times: np.ndarray) -> float:
-    return max(round(float(np.median(np.diff(times))), 6), 1e-6)
+    lengths = np.sort(np.diff(times))
+    return max(round(float(lengths[len(lengths) // 2] + lengths[~(len(lengths) // 2)]) / 2, 6), 1e-6)

@@ -64,7 +64,8 @@ def likeness(codes: np.ndarray) -> np.ndarray:
 
 def is_blues(codes: np.ndarray) -> bool:
     """From the chord at the start of each of twelve bars."""
-    roots = ((chords.roots(codes) - chords.roots(codes[0])) % 12).tolist()
+    notes = chords.roots(codes).tolist()
+    roots = [(note - notes[0]) % 12 for note in notes]
     return (
         len(roots) == len(BLUES)
         and roots[4] == 5

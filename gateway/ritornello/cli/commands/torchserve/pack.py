@@ -8,7 +8,7 @@ from ritornello.runtime.models import folder_of_models
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--method", default="default", help="which network: the default, or one of the paper's")
+    parser.add_argument("--method", default="default", help="a method of `segment`, recogniser or recordings")
     parser.add_argument("--model", type=Path, metavar="FOLDER", help="take it from what `ritornello train` wrote there")
     parser.add_argument("-o", "--output", metavar="FILE", help="default: METHOD.mar")
     writing.add_option(parser)
