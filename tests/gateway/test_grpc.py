@@ -65,3 +65,9 @@ def test_a_request_over_the_limit_names_it(stub):
     code, problem = failure(stub.Align, AlignRequest(sources=[File(content=bytes(limits.REQUEST_BYTES.most))]))
     assert code == grpc.StatusCode.OUT_OF_RANGE
     assert f"{limits.REQUEST_BYTES.most:,} bytes" in problem.message
+
+
+@pytest.mark.parametrize("name", ["a" * 7_000, "曲" * 20_000], ids=["long", "wide"])
+def test_an_error_arrives_however_long_the_name_of_its_file(stub, name):
+    code, problem = failure(stub.Segment, SegmentRequest(file=File(name=name, text="no music here")))
+    assert (code, problem.place.file[:100]) == (grpc.StatusCode.INVALID_ARGUMENT, name[:100])

@@ -173,3 +173,15 @@ def test_the_behaviour_matches_the_openapi_document(server, tmp_path):
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.http}/openapi.json", *options]
     run = subprocess.run([*command, f"--exclude-checks={unchecked}"], capture_output=True, text=True, cwd=tmp_path)
     assert run.returncode == 0, run.stdout[-6000:]
+
+
+def test_a_form_that_would_give_nonsense_is_refused(client):
+    forgotten = client.post("/v1/align", files=[("file", (None, "notes/a.md")), ("file", (None, "notes/b.md"))])
+    assert "file=@" in problem(forgotten, 400, "invalid_option")["detail"]
+    batch = client.post("/v1/align/batch", files=[("file", ("a.txt", "The horns begin."))] * 2)
+    assert "as JSON" in problem(batch, 400, "invalid_option")["detail"]
+
+
+def test_no_body_is_an_empty_request(client):
+    assert client.post("/v1/methods").json() == client.post("/v1/methods", json={}).json()
+    assert client.post("/v1/methods").json()["methods"]

@@ -1,8 +1,10 @@
 """One server answers calls that come together in several processes, and they behave as one."""
 
+import shutil
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import httpx
 import psutil
@@ -10,6 +12,7 @@ import pytest
 from servers import eventually, serving
 
 from ritornello.api import File, Ritornello, to_dict
+from ritornello.segmentation.methods import SHIPPED
 
 SONGS = [" ".join(["C G Am F"] * count + ["Dm Em F G"] * 4) for count in range(4, 20)]
 
@@ -21,7 +24,8 @@ def server():
 
 
 def helpers(server):
-    return [child for child in psutil.Process(server.process.pid).children() if "spawn_main" in str(child.cmdline())]
+    children = psutil.Process(server.process.pid).children()
+    return [child for child in children if "spawn_main" in str(child.as_dict(["cmdline"]))]
 
 
 def busy_seconds(processes):
@@ -89,3 +93,19 @@ def test_helpers_end_with_the_server(server, number):
     server.process.send_signal(number)
     assert server.process.wait(30) == (0 if number == signal.SIGTERM else -number)
     assert eventually(lambda: all(not each.is_running() or each.status() == psutil.STATUS_ZOMBIE for each in started))
+
+
+def test_a_helper_that_dies_as_it_starts_is_replaced(server):
+    (first, *_) = eventually(lambda: together(server, SONGS[:4]) and helpers(server))
+    first.kill()
+    assert first not in warmed(server)
+
+
+def test_no_helper_loads_a_model_that_the_server_does_not_have(tmp_path):
+    shutil.copytree(SHIPPED / "large", tmp_path / "default")
+    with serving(processes=2, cache_mb=0, models=tmp_path) as server:
+        before = [together(server, [text])[0].json() for text in SONGS]
+        shutil.rmtree(tmp_path / "default")
+        shutil.copytree(Path(__file__).parents[1] / "stored/0.1.0/models/default", tmp_path / "default")
+        assert [each.json() for each in together(server, SONGS)] == before
+        assert not helpers(server)

@@ -1,15 +1,17 @@
 """What the commands do, for Python programs. Results are the messages of the contract in `ritornello.v1`."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
 
 from google.protobuf.message import Message
 
 from ritornello import exports
 from ritornello.gateway import assembly
 from ritornello.inputs import files
+from ritornello.inputs.sources import Sources
 from ritornello.runtime import messages
+from ritornello.runtime.batches import attempt
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.json_form import to_dict
 from ritornello.v1.alignment_pb2 import (
@@ -30,6 +32,7 @@ __all__ = ["Code", "File", "Ritornello", "RitornelloError", "export", "to_dict"]
 Input = str | os.PathLike[str] | File
 """A path, or a `File(name=..., text=...)` or `File(name=..., content=...)`."""
 Chords = Sequence[str | tuple[float, float, str]]
+M = TypeVar("M", bound=Message)
 BATCH = 64
 
 
@@ -44,14 +47,16 @@ class Ritornello:
     ) -> None:
         self._gateway = assembly.connect(server, api_key, model)
 
-    def segment(self, piece: Input | Chords, **options: Any) -> Segmentation:
+    def segment(self, piece: Input | Chords, /, **options: Any) -> Segmentation:
         """The sections of a file, of a list of chords, or of (start, end, chord) rows."""
         return self._gateway.segment(_segment_request(piece, options))
 
-    def segment_all(self, pieces: Iterable[Input | Chords], **options: Any) -> Iterator[Segmentation | RitornelloError]:
-        """A result or an error for every piece, in order. A collection gives one for each of its pieces."""
+    def segment_all(
+        self, pieces: Input | Iterable[Input | Chords], **options: Any
+    ) -> Iterator[Segmentation | RitornelloError]:
+        """A result or an error for every piece, in order. A folder or a collection gives one for each of its pieces."""
         batch = SegmentBatchRequest()
-        for piece in pieces:
+        for piece in _expanded(pieces, files.expand):
             try:
                 batch.requests.append(_segment_request(piece, options))
             except RitornelloError as error:
@@ -63,27 +68,31 @@ class Ritornello:
 
     def align(self, sources: Iterable[Input], **options: Any) -> Alignment:
         """The links between descriptions of one movement."""
-        return self._gateway.align(AlignRequest(sources=_files(sources), **options))
+        given = _sources(sources)
+        return given.noted_in(self._gateway.align(_request(AlignRequest, sources=given.in_place(), **options)))
 
     def collect(self, work: str, sources: Iterable[Input], **options: Any) -> Collection:
         """The passages that describe a work's music, from files and folders."""
-        return self._gateway.collect(CollectRequest(work=work, sources=_files(sources), **options))
+        given = _sources(sources)
+        return given.noted_in(self._gateway.collect(_request(CollectRequest, work=work, sources=given.read, **options)))
 
     def guide(
         self, sources: Iterable[Input], chords: Input | None = None, recording: Input | None = None, **options: Any
     ) -> Guide:
         """A listening guide."""
         chart, sound = (None if each is None else _file(each) for each in (chords, recording))
-        return self._gateway.make_guide(GuideRequest(sources=_files(sources), chords=chart, recording=sound, **options))
+        given = _sources(sources)
+        request = _request(GuideRequest, sources=given.read, chords=chart, recording=sound, **options)
+        return given.noted_in(self._gateway.make_guide(request))
 
     def embed_chords(self, chords: Iterable[str] = (), **options: Any) -> Sequence[Embedding]:
-        return self._gateway.embed_chords(EmbedChordsRequest(chords=chords, **options)).embeddings
+        return self._gateway.embed_chords(_request(EmbedChordsRequest, chords=_several(chords), **options)).embeddings
 
     def embed_text(self, texts: Iterable[str], **options: Any) -> Sequence[Embedding]:
-        return self._gateway.embed_text(EmbedTextRequest(texts=texts, **options)).embeddings
+        return self._gateway.embed_text(_request(EmbedTextRequest, texts=_several(texts), **options)).embeddings
 
     def expressions(self, **options: Any) -> Sequence[str]:
-        return self._gateway.list_expressions(ListExpressionsRequest(**options)).expressions
+        return self._gateway.list_expressions(_request(ListExpressionsRequest, **options)).expressions
 
     def methods(self) -> Sequence[Method]:
         """The methods of alignment that can be used, the default first."""
@@ -97,22 +106,50 @@ class Ritornello:
 
 def export(result: Message, format: str = "json") -> bytes:
     """A segmentation, an alignment or a guide as a file."""
+    if not isinstance(result, Message):
+        raise RitornelloError("export takes one result, such as that of `segment`", Code.INVALID_OPTION)
     return exports.format_for(type(result), format).write(result)
 
 
+def _request(kind: type[M], /, **fields: Any) -> M:
+    try:
+        return kind(**fields)
+    except (TypeError, ValueError) as error:
+        raise RitornelloError(f"not a valid {kind.__name__}: {error}", Code.INVALID_OPTION) from None
+
+
 def _file(source: Input) -> File:
+    if not isinstance(source, str | os.PathLike | File):
+        raise RitornelloError(f"expected a path or a File, not {type(source).__name__}")
     return source if isinstance(source, File) else files.read(os.fspath(source))
 
 
-def _files(sources: Input | Iterable[Input]) -> Iterator[File]:
-    for source in [sources] if isinstance(sources, str | os.PathLike | File) else sources:
-        yield from [source] if isinstance(source, File) else map(files.read, files.expand_prose([os.fspath(source)]))
+def _several(given: Any) -> Iterable[Any]:
+    """One thing given alone stands for a list of one."""
+    return given if _is_list(given) else [given]
 
 
-def _segment_request(piece: Input | Chords, options: dict[str, Any]) -> SegmentRequest:
+def _is_list(given: object) -> bool:
+    return isinstance(given, Iterable) and not isinstance(given, str | bytes)
+
+
+def _expanded(given: Any, expand: Callable[[list[str]], list[str]]) -> Iterator[Any]:
+    for each in _several(given):
+        yield from expand([os.fspath(each)]) if isinstance(each, str | os.PathLike) else [each]
+
+
+def _sources(given: Iterable[Input]) -> Sources:
+    sources = Sources(attempt(_file, each) for each in _expanded(given, files.expand_prose))
+    if sources.unread and not sources.read:
+        raise sources.unread[0]
+    return sources
+
+
+def _segment_request(piece: Any, options: dict[str, Any]) -> SegmentRequest:
     if options.get("recording") is not None:
         options = options | {"recording": _file(options["recording"])}
-    if isinstance(piece, str | os.PathLike | File):
-        return SegmentRequest(file=_file(piece), **options)
+    if not _is_list(piece):
+        return _request(SegmentRequest, file=_file(piece), **options)
     rows = ((0, 0, row) if isinstance(row, str) else row for row in piece)
-    return SegmentRequest(chords=[Chord(start=start, end=end, label=label) for start, end, label in rows], **options)
+    chords = (Chord(start=start, end=end, label=label) for start, end, label in rows)
+    return _request(SegmentRequest, chords=chords, **options)

@@ -1,9 +1,11 @@
 """What a server process can be: one service, or the gateway with or without the services inside it."""
 
 import functools
+from collections.abc import Callable
 from typing import Any
 
 from ritornello.gateway import assembly
+from ritornello.runtime.models import manifests_in
 from ritornello.runtime.serving import lifecycle, logs, processes, sockets
 from ritornello.runtime.serving.dispatch import Dispatcher
 from ritornello.runtime.serving.grpc_server import GrpcServer
@@ -20,7 +22,7 @@ def serve(role: str, settings: Settings) -> None:
     count = 1 if role == "gateway" else settings.processes or processes.usable_cores()
     waits = role == "gateway" or (role == "segmentation" and settings.torchserve_address)
     dispatcher = Dispatcher(settings, WAITING_WORKERS if waits else count + 1)
-    with processes.Spread(functools.partial(_service, role, settings), _travels, count) as service:
+    with processes.Spread(functools.partial(_service, role, settings), _travelling(settings), count) as service:
         if role in ("all", "gateway"):
             _serve_gateway(role, settings, service, dispatcher)
         else:
@@ -37,9 +39,16 @@ def _service(role: str, settings: Settings) -> Any:
     return assembly.segmentation(settings) if role == "segmentation" else assembly.alignment(settings)
 
 
-def _travels(request: Any) -> bool:
-    """A language model's replies are paid for, so they stay with the one cache that has them."""
-    return all(each.method != "language-model" for each in getattr(request, "requests", [request]))
+def _travelling(settings: Settings) -> Callable[[Any], bool]:
+    """Which requests may go to a helper. A language model's replies are paid for, so they stay with the one cache that
+    has them. And once a model has been trained again, a new helper would answer otherwise than the server does."""
+    at_start = manifests_in(settings.models)
+
+    def travels(request: Any) -> bool:
+        methods = {each.method for each in getattr(request, "requests", [request])}
+        return "language-model" not in methods and manifests_in(settings.models) == at_start
+
+    return travels
 
 
 def _serve_service(role: str, settings: Settings, service: Any, dispatcher: Dispatcher) -> None:

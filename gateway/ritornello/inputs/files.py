@@ -50,7 +50,8 @@ def read(path: str | Path) -> File:
     except RitornelloError as error:
         raise error.within(name) from None
     except IsADirectoryError:
-        raise RitornelloError("this folder has no files in it", place=Place(name)) from None
+        fault = "this is a folder; name a file in it" if _files_in(str(path)) else "this folder has no files in it"
+        raise RitornelloError(fault, place=Place(name)) from None
     except OSError as error:
         raise _failure(error, name) from None
     return File(name="stdin" if path == STDIN else name, content=content)

@@ -10,14 +10,14 @@ MB = 1 << 20
 class Limit(NamedTuple):
     most: int
     counted: str
+    advice: str = "split the input into smaller parts"
 
     def check(self, amount: float) -> None:
         if amount > self.most:
             raise self.refusal()
 
     def refusal(self) -> RitornelloError:
-        message = f"over the limit of {self.most:,} {self.counted}; split the input into smaller parts"
-        return RitornelloError(message, Code.TOO_LARGE)
+        return RitornelloError(f"over the limit of {self.most:,} {self.counted}; {self.advice}", Code.TOO_LARGE)
 
 
 REQUEST_BYTES = Limit(160 * MB, "bytes in a request")
@@ -28,7 +28,7 @@ UNPACKED_BYTES = Limit(64 * MB, "bytes unpacked from an archive")
 BATCH_ITEMS = Limit(1_000, "items in a batch")
 BATCH_CHORDS = Limit(1_000_000, "chords in a batch")
 EMBEDDED_ITEMS = Limit(10_000, "chords, words or sentences to embed")
-NEAREST = Limit(100, "nearest neighbours")
+NEAREST = Limit(100, "nearest neighbours", "ask for fewer")
 
 FOLLOWED_PIECES = Limit(40, "pieces of a file to look for in a recording")
 FOLLOWED_CELLS = Limit(20_000_000, "beats of a recording times chords of the chart to follow")

@@ -1,5 +1,6 @@
 """A model is a folder: `manifest.json` beside safetensors, ONNX, NumPy or text files. Nothing in it is pickled."""
 
+import contextlib
 import hashlib
 import json
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from ritornello.runtime.errors import Code, Place, RitornelloError
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
+MANIFESTS = f"[!.]*/{MANIFEST}"
 SUFFIXES = {".onnx", ".safetensors", ".npy", ".npz", ".txt", ".json"}
 
 
@@ -68,7 +70,7 @@ def read_manifest(folder: Path, kind: str) -> Manifest:
 def folder_of_models(path: str | Path) -> Path:
     """Refuses one whose models would not be found, which would quietly leave the shipped ones in use."""
     folder = Path(path)
-    kinds = {file.parent.name: _manifest(file.parent).kind for file in sorted(folder.glob(f"[!.]*/{MANIFEST}"))}
+    kinds = {file.parent.name: _manifest(file.parent).kind for file in sorted(folder.glob(MANIFESTS))}
     if not kinds:
         advice = (
             "the folder above it" if (folder / MANIFEST).exists() else "the folder that `ritornello train -o` named"
@@ -79,6 +81,13 @@ def folder_of_models(path: str | Path) -> Path:
         if names and kind not in map(kinds.get, names):
             raise _refusal(f"this model is not found under that name; call it {' or '.join(names)}", folder / name)
     return folder
+
+
+def manifests_in(folder: Path | None) -> dict[Path, bytes]:
+    """These change whenever one of the folder's models does."""
+    with contextlib.suppress(OSError):  # One is being replaced.
+        return {file: file.read_bytes() for file in folder.glob(MANIFESTS)} if folder else {}
+    return {}
 
 
 def locate(name: str, shipped: Path, chosen: Path | None) -> Path:

@@ -11,6 +11,13 @@ from ritornello.runtime.text import decode
 
 T = TypeVar("T")
 VALUE = re.compile(r"\S")
+SPLITS = {"training": "train", "validation": "val", "valid": "val", "dev": "val", "testing": "test"}
+
+
+def split_named(name: object) -> str:
+    """However it is spelt, or nothing for a record that names none."""
+    folded = str(name or "").strip().lower()
+    return SPLITS.get(folded, folded)
 
 
 def read_records(file: Path, convert: Callable[[Any, int], Iterable[T]], wanted: str) -> list[T]:

@@ -85,6 +85,24 @@ def test_an_empty_split_says_which_there_are(evaluate, song, rows_file):
     assert "these are in train" in evaluate(rows_file(song | {"split": "train"}))
 
 
+@pytest.mark.parametrize(("typed", "meant"), [("Train", "train"), ("training ", "train"), ("DEV", "val"), (None, "")])
+def test_a_split_is_known_however_it_is_spelt(song, rows_file, typed, meant):
+    assert read_corpus([rows_file(song | {"split": typed})]).pieces[0].split == meant
+
+
+@pytest.mark.parametrize("scale", [1000, 0.001])
+def test_sections_in_another_unit_are_refused(song, rows_file, scale):
+    scaled = [[start * scale, end * scale, *rest] for start, end, *rest in song["sections"]]
+    with pytest.raises(RitornelloError, match=r"plain: .* in one unit"):
+        read_corpus([rows_file(song | {"sections": scaled})])
+
+
+def test_an_unknown_name_of_a_section_is_reported(song, rows_file):
+    sections = [[0, 32, "Verse 1"], [32, 64, "chrous"], [64, 96, "B"], [96, 192, "other"]]
+    (notice,) = read_corpus([rows_file(song | {"sections": sections})]).skipped
+    assert notice.message.endswith(": chrous")
+
+
 def test_rows_beside_other_files_are_read_once(song, rows_file, tmp_path):
     rows_file(song)
     (tmp_path / "README.txt").write_text("My songs.\n")

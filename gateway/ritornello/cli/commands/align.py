@@ -13,12 +13,11 @@ from ritornello.cli.batches import Batches
 from ritornello.cli.tables import side_by_side
 from ritornello.exports import Format
 from ritornello.inputs import files
-from ritornello.runtime import limits, messages
+from ritornello.inputs.sources import Sources
+from ritornello.runtime import limits
 from ritornello.runtime.batches import attempt
-from ritornello.runtime.errors import RitornelloError
 from ritornello.runtime.partial import missing
 from ritornello.v1.alignment_pb2 import AlignBatchRequest, Alignment, AlignRequest
-from ritornello.v1.common_pb2 import File
 
 TABLE = Format(".txt", "text/plain", side_by_side.table)
 
@@ -39,25 +38,21 @@ def run(options: argparse.Namespace) -> int:
     out = output.Output(options, Alignment, {output.TABLE: TABLE}, [path for _, paths in movements for path in paths])
     batches = Batches(lambda requests: gateway.align_batch(AlignBatchRequest(requests=requests)), size=8)
 
-    unread: dict[str, dict[int, RitornelloError]] = {}
+    sources: dict[str, Sources] = {}
 
     def request_for(movement: tuple[str, list[str]]) -> AlignRequest | None:
         name, paths = movement
         limits.SOURCES.check(len(paths))
-        sources = [attempt(files.source, path) for path in paths]
-        unread[name] = {at: source for at, source in enumerate(sources) if isinstance(source, RitornelloError)}
-        if len(unread[name]) == len(sources):
-            for error in unread[name].values():
-                batches.report(error)
-            return None
-        # An empty file keeps the place of one that could not be had.
-        sent = [source if isinstance(source, File) else File(name=source.place.file) for source in sources]
-        return AlignRequest(sources=sent, **chosen)
+        sources[name] = own = Sources(attempt(files.source, path) for path in paths)
+        if own.read:
+            return AlignRequest(sources=own.in_place(), **chosen)
+        for error in own.unread.values():
+            batches.report(error)
+        return None
 
     with out:
         for (name, _), _, (alignment,) in batches.answers(movements, request_for, "Aligning"):
-            for at, error in unread[name].items():
-                alignment.sources[at].error.CopyFrom(messages.problem(error))
+            sources[name].noted_in(alignment)
             for fault in [*missing(alignment), *alignment.warnings]:
                 batches.report(fault)
             with batches.reporting():

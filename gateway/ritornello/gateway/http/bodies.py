@@ -1,6 +1,7 @@
 """A request's message, from a body in JSON or protobuf, or from a form with uploads."""
 
 import asyncio
+import re
 from collections.abc import AsyncGenerator, Callable, Iterable
 from typing import Any, TypeVar
 
@@ -17,7 +18,8 @@ from ritornello.v1.common_pb2 import File
 
 M = TypeVar("M", bound=Message)
 Form = list[tuple[str, str | File]]
-FLAGS = {"true": True, "1": True, "on": True, "false": False, "0": False, "": False}
+FLAGS = dict.fromkeys(["true", "1", "on", "yes"], True) | dict.fromkeys(["false", "0", "off", "no", ""], False)
+FILE_NAME = re.compile(r"\S{1,300}\.[a-z][a-z\d]{1,7}")
 
 
 STALL_SECONDS, SLOWEST_BYTES_A_SECOND = 10.0, 1000
@@ -50,6 +52,8 @@ def parse(kind: type[M], request: Request, body: bytes | Form) -> M:
     """Query parameters count as fields of a form."""
     if not isinstance(body, bytes):
         message, form = kind(), body
+        if not takes_form(message.DESCRIPTOR):
+            raise _refusal("a form cannot say which sources belong together; send this batch as JSON")
     elif request.headers.get("content-type") == PROTOBUF:
         message, form = contract.parse(kind, body), []
     else:
@@ -69,6 +73,12 @@ def form_fields(kind: Descriptor) -> dict[str, FieldDescriptor]:
     fields = {field.name: field for field in kind.fields if field.message_type in (None, File.DESCRIPTOR)}
     uploads = [field for field in fields.values() if field.message_type]
     return {"file": uploads[0]} | fields if uploads else fields
+
+
+def takes_form(kind: Any) -> bool:
+    """A form cannot say which of a batch's uploads belong together."""
+    batch = kind.fields_by_name.get("requests")
+    return not (batch and batch.message_type and form_fields(batch.message_type)["file"].is_repeated)
 
 
 def size_of(body: bytes | Form) -> int:
@@ -106,12 +116,18 @@ def _fill(message: Any, form: Iterable[tuple[str, str | File]]) -> None:
         if not (field := fields.get(name)):
             raise _refusal(f"unknown field {name[:40]!r}; the fields are {', '.join(fields)}")
         if field.message_type:
-            _add_file(message, field, part if isinstance(part, File) else File(name=name, text=part))
+            _add_file(message, field, part if isinstance(part, File) else _typed(name, part))
         elif isinstance(part, File):
             raise _refusal(f"the field {name} takes text, not a file")
         else:
             value = FLAGS.get(part.lower(), part) if field.type == field.TYPE_BOOL else part
             message.MergeFrom(json_form.from_dict({name: [value] if field.is_repeated else value}, type(message)()))
+
+
+def _typed(name: str, text: str) -> File:
+    if FILE_NAME.fullmatch(text):
+        raise _refusal(f"the field {name} holds only a file's name; upload the file, as in curl -F {name}=@FILE")
+    return File(name=name, text=text)
 
 
 def _add_file(message: Any, field: FieldDescriptor, file: File) -> None:

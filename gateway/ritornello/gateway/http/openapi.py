@@ -68,8 +68,9 @@ def _operation(rpc: contract.Rpc, schemas: dict[str, Schema]) -> Schema:
     answers["application/json"] = {"schema": _reference(rpc.response.DESCRIPTOR, schemas)}
     accepted = {
         "application/json": {"schema": _reference(rpc.request.DESCRIPTOR, schemas), "example": EXAMPLES[rpc.name]},
-        "multipart/form-data": {"schema": _form(rpc.request.DESCRIPTOR, schemas)},
     }
+    if bodies.takes_form(rpc.request.DESCRIPTOR):
+        accepted["multipart/form-data"] = {"schema": _form(rpc.request.DESCRIPTOR, schemas)}
     return {
         "operationId": rpc.name,
         "summary": _about(rpc.path[1:].replace("/", ".")),

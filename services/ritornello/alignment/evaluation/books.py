@@ -15,6 +15,7 @@ from ritornello.alignment.collection.topics import CLASSES
 from ritornello.alignment.readers import read_document
 from ritornello.alignment.readers.blocks import Block
 from ritornello.runtime.errors import Place, RitornelloError
+from ritornello.runtime.records import split_named
 from ritornello.runtime.text import decode
 
 PARAGRAPHS = Path(__file__).with_name("paragraphs.csv")
@@ -66,7 +67,7 @@ def read_works(path: Path, split: str, books: Books) -> list[KnownWork]:
     works = []
     for number, line in enumerate(decode(_read(path)).split("\n"), 1):
         try:
-            if line.strip() and (row := orjson.loads(line)).get("split", split) == split:
+            if line.strip() and split_named((row := orjson.loads(line)).get("split")) in (split, ""):
                 ranges = [(str(book), int(first), int(last)) for book, first, last in row["ranges"]]
                 works.append(KnownWork(str(row["name"]), ranges, [str(text) for text in row["sentences"]]))
                 if absent := {book for book, _, _ in ranges} - books.files.keys():

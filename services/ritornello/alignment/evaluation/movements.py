@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ritornello.alignment.results import parts
 from ritornello.runtime import limits
 from ritornello.runtime.errors import RitornelloError
-from ritornello.runtime.records import read_records
+from ritornello.runtime.records import read_records, split_named
 
 WANTED = "JSON with `passages`, each with its `sentences`, and `links` as [passage, sentence, passage, sentence]"
 
@@ -93,7 +93,7 @@ def _movements(record: dict[str, Any], name: str) -> Iterator[Movement]:
             raise RitornelloError(f"the link {link} does not join sentences of two sources; both count from 0")
         cells.add((a, i, b, j))
 
-    whole = Movement(str(record.get("work") or name), sources, frozenset(cells), split=str(record.get("split") or ""))
+    whole = Movement(str(record.get("work") or name), sources, frozenset(cells), split=split_named(record.get("split")))
     forms = {row.get("movement", 0): row.get("form", "") for row in record.get("rows", [])}
     numbers = {each.movement for source in sources for each in source}
     for number in sorted(numbers - {0} or numbers):

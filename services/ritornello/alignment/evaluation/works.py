@@ -14,6 +14,7 @@ from ritornello.alignment.readers import read_source
 from ritornello.alignment.readers.blocks import Sentence
 from ritornello.alignment.results.findings import Ref
 from ritornello.runtime.errors import Place, RitornelloError
+from ritornello.runtime.records import split_named
 from ritornello.runtime.text import decode
 
 OPENING, ASIDE = "work: ", "aside"
@@ -136,7 +137,7 @@ def read_work(file: Path, books: Path | None) -> Work:
                 descriptions[number] = _description(book[1], labelled, from_book=True)
         name, split = (
             head.partition("\n")[0].removeprefix(OPENING),
-            next(iter(re.findall(r"(?m)^split: (\w+)", head)), "train"),
+            split_named(next(iter(re.findall(r"(?m)^split: (\w+)", head)), "train")),
         )
         return Work(name, split, _outlines(head), list(descriptions.values()), moments)
     except (OSError, LookupError, ValueError) as error:

@@ -146,10 +146,17 @@ def _options(settings: Settings) -> list[tuple[str, int]]:
 
 
 def _abort(context: grpc.ServicerContext, error: RitornelloError) -> NoReturn:
+    place = error.place._replace(file=_cut(error.place.file, 500))
+    error = RitornelloError(_cut(error.message, 2000), error.code, place)
     details = [any_pb2.Any(), any_pb2.Any()]
     details[0].Pack(messages.problem(error))
     details[1].Pack(error_details_pb2.ErrorInfo(reason=error.code.name, domain="ritornello"))
     code = grpc.StatusCode[error.code.value.grpc]
-    status = rpc_status.to_status(status_pb2.Status(code=code.value[0], message=str(error)[:1000], details=details))
+    status = rpc_status.to_status(status_pb2.Status(code=code.value[0], message=_cut(str(error), 600), details=details))
     context.set_trailing_metadata((*(context.trailing_metadata() or ()), *status.trailing_metadata))
     context.abort(code, status.details)
+
+
+def _cut(text: str, most_bytes: int) -> str:
+    """An error travels in the trailers, of which clients take 8 kB."""
+    return text.encode()[:most_bytes].decode(errors="ignore")

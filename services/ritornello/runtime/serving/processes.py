@@ -12,6 +12,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection
@@ -24,6 +25,8 @@ from ritornello.runtime.errors import Code, RitornelloError
 SPREAD_CALLS = ("segment", "segment_batch", "align", "align_batch", "make_guide")
 MOST_BY_DEFAULT = 8
 """More would wait for the server's process, which reads and writes every message."""
+RETRY_SECONDS = 5
+"""After a helper failed to start, as when memory is short."""
 
 log = logging.getLogger(__name__)
 
@@ -84,14 +87,15 @@ class Spread:
                 self._idle += [helper] if helper else []
 
     def _start(self) -> None:
-        """If one cannot be started, no more are tried."""
+        started = []
         try:
-            helper = _Helper(self._make)
+            started.append(_Helper(self._make))
         except (OSError, EOFError):
             log.exception("fault")
-            return
+            time.sleep(RETRY_SECONDS)
         with self._lock:
-            self._idle.append(helper)
+            self._idle += started
+            self._room += not started
             self._starting = False
 
 

@@ -5,15 +5,17 @@ from itertools import groupby, starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ritornello.music.sections import SONATA_LABELS, TERNARY_LABELS, fold
+from ritornello.music.sections import SONATA_LABELS, TERNARY_LABELS, fold, letter_of
 from ritornello.runtime.errors import Notice, Place, RitornelloError
-from ritornello.runtime.records import read_records
+from ritornello.runtime.records import read_records, split_named
 from ritornello.segmentation.chart import Bar, Chart, Section, Theme
 from ritornello.segmentation.evaluation.annotated import WANTED, Skipped, annotated_files, charts_in, no_sections
 from ritornello.segmentation.readers import chart_from_rows, read_charts
 
 ONLY_CLASSICAL = {*SONATA_LABELS[1:-1], *TERNARY_LABELS, "variation"}
 SAVED = (".jsonl", ".json")
+SHORTEST, LONGEST = 0.01, 10
+"""Where sections may end, as a share of the chords' length. Beyond these, the two are not in one unit."""
 
 
 class Piece(NamedTuple):
@@ -49,6 +51,8 @@ def read_corpus(paths: Sequence[Path], *, annotated: bool = True) -> Corpus:
             _add_chords(corpus, [file for file in files if file not in saved])
         elif len(saved) < len(files):
             _add_annotated(corpus, path, saved)
+    for piece in corpus.pieces:
+        _check_unit(piece)
     if not corpus.pieces:
         raise RitornelloError(WANTED if annotated else "no pieces with chords were found", place=Place(str(paths[0])))
     return corpus
@@ -69,6 +73,14 @@ def repairs(pieces: Iterable[Piece]) -> list[Notice]:
     return [notice._replace(place=notice.place._replace(file=name)) for name, notice in notices]
 
 
+def _check_unit(piece: Piece) -> None:
+    end = piece.chart.chords[-1].end
+    last = max((section.end for section in piece.sections), default=end)
+    if not SHORTEST * end <= last <= LONGEST * end:
+        message = f"its sections end at {last:g} and its chords at {end:g}; give both in one unit"
+        raise RitornelloError(message, place=Place(piece.name))
+
+
 def _saved(file: Path, corpus: Corpus) -> list[Piece]:
     """Each record is a song, a sheet, a score's labels, a result of `segment`, or a guide with its movements."""
 
@@ -80,6 +92,10 @@ def _saved(file: Path, corpus: Corpus) -> list[Piece]:
                 corpus.skipped.append(Notice("unread_piece", f"{error}; it was skipped", Place(str(file), line)))
                 return []
         songs = [movement.get("segmentation") or {} for movement in record.get("movements", [])] or [record]
+        names = {_fields(row)[2] for song in songs for row in song.get("sections", [])}
+        if unknown := sorted(name for name in names if fold(name) == "other" != name.lower() and not letter_of(name)):
+            message = f"these names of sections are not known, and count as `other`: {', '.join(unknown)[:200]}"
+            corpus.skipped.append(Notice("unknown_label", message, Place(str(file), line)))
         return (_piece(song, file.stem) for song in songs if "chords" in song)
 
     wanted = "JSON with `chords` as [start, end, label] and `sections` as [start, end, label, letter]"
@@ -142,7 +158,7 @@ def _first_chart(content: bytes) -> Chart:
 
 
 def _split_and_form(row: dict[str, Any]) -> tuple[str, str]:
-    return str(row.get("split", "")), str(row.get("form", ""))
+    return split_named(row.get("split")), str(row.get("form", ""))
 
 
 def _fields(row: Any) -> tuple[float, float, str, str]:

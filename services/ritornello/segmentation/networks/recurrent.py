@@ -18,7 +18,7 @@ class BiLSTM(nn.Module):
 
     def forward(self, rows: Tensor, lengths: Tensor | None) -> Tensor:
         if lengths is None:
-            weights = [*self.ahead.parameters(), *self.back.parameters()]
+            weights: list[Tensor] = [*self.ahead.parameters(), *self.back.parameters()]
             start = torch.zeros(2, 1, self.ahead.hidden_size)
             return torch.lstm(rows, (start, start), weights, True, 1, 0.0, False, True, True)[0]
         order = (lengths[:, None] - 1 - torch.arange(rows.shape[1], device=rows.device)).clamp(min=0)

@@ -16,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from ritornello.runtime.errors import choose
+    from ritornello.segmentation.evaluation.corpus import in_split
     from ritornello.segmentation.methods import NETWORKS
 
     name = choose("method", options.method, NETWORKS)
@@ -27,6 +28,7 @@ def run(options: argparse.Namespace) -> int:
     with training.drafting(options, name) as folder:
         run = chord_training.run_of(options, folder, "segmenter", more)
         manifest = train_segmenter(name, corpus.pieces, run, from_scratch=options.from_scratch)
+    print(f"{len(in_split(corpus.pieces, 'train'))} of {len(corpus.pieces)} songs were for training")
     if scores := manifest.scores.get("val"):
         figures = "pairwise F {pairwise_f}, label accuracy {label_accuracy}, boundary F {boundary_f}"
         print(f"on {scores['songs']} songs held out: {figures.format(**scores)}")
