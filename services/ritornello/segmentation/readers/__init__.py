@@ -44,7 +44,10 @@ def read_charts(content: bytes, unit: str = "") -> list[Chart | RitornelloError]
     if typed is text and (chart := salami.read(text) or tables.read(text, unit)):
         return [chart]
     from ritornello.segmentation.readers import sheets
+    from ritornello.segmentation.readers.tables import grids
 
+    if typed is text and (grid := grids.as_typed(text)):
+        return sheets.read(grid, "csv")
     return sheets.read(typed, "" if typed is text else "opensong" if markup.is_opensong(text) else "html")
 
 

@@ -147,3 +147,29 @@ def test_salami_plays_repeats_and_weighs_short_bars(read):
 def test_rows_may_lack_their_ends_or_all_their_times():
     assert rows(chart_from_rows([(0, 0, "C"), (0, 0, "G")])) == [(0, 1, "C:maj"), (1, 2, "G:maj")]
     assert rows(chart_from_rows([(0, 0, "C"), (3, 0, "G")])) == [(0, 3, "C:maj"), (3, 6, "G:maj")]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Beat 1,Beat 2,Beat 3,Beat 4\nC,,G,\nF,,,", "C@0 G@2 F@4 8"),
+        ("Beat 1\tBeat 2\tBeat 3\nC\tG\tF\nC", "C@0 G@1 F@2 C@3 6"),
+        ("Bar,Beat 1,Beat 2,Beat 3\n1,C,,G\n2,F,,", "C@0 G@2 F@3 6"),
+        ("sep=;\nBar 1;Bar 2;Bar 3;Bar 4\nC;;Am F;\nG", "C@0 C@4 Am@8 F@10 G@12 16"),
+        ("Bar,Bar 1,Bar 2\n1,C,G\n3,F,C", "C@0 G@4 F@8 C@12 16"),
+        ("Section,Bar 1,Bar 2,Repeats\nVerse,C,G,2\nChorus,F,,", "C@0 G@4 C@8 G@12 F@16 20"),
+        ("Section,Chords,,\nVerse,C,G,Am\nChorus,F,C,", "C@0 G@1 Am@2 F@3 C@4 5"),
+        ("Section,Chords,Times\nVerse,C G,2\nChorus,F,x1", "C@0 G@1 C@2 G@3 F@4 5"),
+        ("Chord,Beats,Repeats\nC,4,2\nG,2,", "C@0 C@4 G@8 10"),
+        ("sep=;\n\nC;G", "C@0 G@1 2"),
+    ],
+)
+def test_a_spreadsheet_keeps_its_bars_and_its_counts(read, text, expected):
+    chart = read(text)
+    found = [f"{chord.typed}@{chord.start:g}" for chord in chart.chords] + [f"{chart.chords[-1].end:g}"]
+    assert (found, chart.title, chart.warnings) == (expected.split(), "", ())
+
+
+@pytest.mark.parametrize("text", ["Start,End,Chord,Times\n0,2,C,2\n2,4,G,1", "Chord,Times\nC,a few\nG,1"])
+def test_a_count_that_is_not_played_is_reported(read, text):
+    assert [(warning.code, warning.place.line) for warning in read(text).warnings] == [("unread_repeat", 2)]

@@ -55,7 +55,7 @@ CHARTS = {
         "C G F C F C",
     ),
     "cells": ("Verse,C,G,Am,F\nChorus,F,C,,\n,G,G,,\n", "C G Am F F C G G"),
-    "cells under a header": ("Section;Bar 1;Bar 2;Bar 3\nVerse;C;G;Am\nChorus;F;C;G\n", "C G Am F C G"),
+    "cells under a header": ("Section;Chord 1;Chord 2;Chord 3\nVerse;C;G;Am\nChorus;F;C;G\n", "C G Am F C G"),
     "quoted cells": ('"C","G"\n"Am","F"', "C G Am F"),
     "a column": ("Chord\nC\nG\n\nAm\nF", "C G Am F"),
     "only a list of the chords": ("Chords: C G Am F", "C G Am F"),

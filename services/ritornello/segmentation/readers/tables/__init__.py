@@ -8,7 +8,8 @@ from ritornello.runtime import limits
 from ritornello.runtime.calls import checked
 from ritornello.runtime.errors import Notice, Place
 from ritornello.segmentation.chart import Bar, Chart, Heading
-from ritornello.segmentation.readers.tables.cells import Cells, time
+from ritornello.segmentation.readers.tables.cells import Cells, count, time
+from ritornello.segmentation.readers.tables.columns import numbered_run, run_counts
 from ritornello.segmentation.readers.tables.layout import HOLD, SAMPLE, Table, find_table
 from ritornello.segmentation.readers.timeline import LATEST, Row, assemble, spread, until_next
 
@@ -19,9 +20,12 @@ def read(text: str, unit: str) -> Chart | None:
     """None if the text is no table."""
     if not (table := find_table(text, _is_chords)):
         return None
+    table, unplayed = _with_repeats(table)
     spans, warnings = find_spans(table)
+    in_beats = run_counts(table.header.cells) == "beat"
+    in_bar = len(numbered_run(table.header.cells)) if in_beats else QUARTERS_IN_BAR
     counted = _counted_in(table)
-    scale = {"milliseconds": 0.001, "bars": QUARTERS_IN_BAR}.get(counted, 1)
+    scale = {"milliseconds": 0.001, "bars": in_bar}.get(counted, 1)
     cells = {row.line: row for row in table.body}
     rows: list[Row] = []
     headings: list[Heading] = []
@@ -41,7 +45,25 @@ def read(text: str, unit: str) -> Chart | None:
     unit = {"milliseconds": "seconds", "bars": "quarters", "": unit or "seconds"}.get(counted, counted)
     format = "lab" if table.separator.isspace() else "csv"
     ordered = sorted({bar.start: bar for bar in bars.values() if abs(bar.start) < LATEST}.values())
-    return assemble(rows, unit, warnings, format=format, headings=tuple(headings), bars=tuple(ordered))
+    return assemble(rows, unit, warnings + unplayed, format=format, headings=tuple(headings), bars=tuple(ordered))
+
+
+def _with_repeats(table: Table) -> tuple[Table, list[Notice]]:
+    """Each row as often as a column of counts says, unless the rows have places of their own."""
+    if "times" not in table.roles:
+        return table, []
+    placed = table.roles.keys() & {"start", "end", "bar", "beat"}
+    body: list[Cells] = []
+    warnings = []
+    for row in checked(table.body):
+        times = count(table.cell(row, "times"))
+        if times is None or (placed and times > 1):
+            why = "the rows have their own times or bar numbers" if times else "its count is not a number from 1 up"
+            warnings.append(Notice("unread_repeat", f"this row is played once, since {why}", Place(line=row.line)))
+            times = 1
+        limits.CHORDS.check(len(body) + times)
+        body += [row] * times
+    return table._replace(body=body), warnings
 
 
 def find_spans(table: Table) -> tuple[list[Row], list[Notice]]:

@@ -54,6 +54,12 @@ def time(cell: str) -> float | None:
     return None
 
 
+def count(cell: str) -> int | None:
+    """How often 2, x2 or 2x says to play. An empty cell says once."""
+    stated = re.fullmatch(r"(?i)[x×]? ?([1-9]\d{0,8}) ?(?:[x×]|times)?", cell or "1")
+    return int(stated[1]) if stated else None
+
+
 def _split(line: str, separator: str) -> list[str]:
     if separator == " ":
         line = re.sub(r"(?<=\d)(?:[-–]| (?:-+>?|–|to) )(?=\d+[:.]\d)|(?<=\d):? [-–] |(?<=\d): ", " ", line)

@@ -23,6 +23,7 @@ ROLES = {
     "time": r"time(?! sig)|timestamp|zeit|temps|seconds?|secs?|position|t",
     "label": r"label|symbol|value|name|annotation|text",
     "letter": r"letter",
+    "times": r"times|repeats?|repetitions?|reps|wiederholung(?:en)?",
 }
 
 
@@ -31,7 +32,7 @@ def from_header(cells: Sequence[str]) -> Columns:
     if any(time(cell) is not None or len(cell) > 40 or cell.endswith(":") for cell in cells):
         return {}
     columns = roles_of(cells)
-    return columns if len(columns) > 1 or ("chord" in columns and len(cells) > 1) else {}
+    return columns if len(columns) > 1 or numbered_run(cells) or ("chord" in columns and len(cells) > 1) else {}
 
 
 def roles_of(cells: Sequence[str]) -> Columns:
@@ -49,6 +50,12 @@ def numbered_run(header: Sequence[str]) -> range:
     """The columns of a run such as `Beat 1, Beat 2`, whose cells together are the chords of a row."""
     numbered = [at for at, cell in enumerate(header) if re.fullmatch(r"(?i)(?:chord|beat|bar|measure) ?\d+", cell)]
     return range(numbered[0], numbered[-1] + 1) if len(numbered) > 1 else range(0)
+
+
+def run_counts(header: Sequence[str]) -> str:
+    """What each column of the numbered run is: a `bar`, a `beat` or a `chord`."""
+    run = numbered_run(header)
+    return next(iter(roles_of([re.sub(r"\d", "", header[run.start])]))) if run else ""
 
 
 def find_labels(rows: Sequence[Cells], is_label: Callable[[str], bool]) -> int:

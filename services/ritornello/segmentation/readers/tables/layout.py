@@ -38,9 +38,11 @@ def find_table(text: str, is_label: Callable[[str], bool]) -> Table | None:
         return None
     roles = dict(table.roles)
     if run := columns.numbered_run(table.header.cells):
-        roles = {role: column for role, column in roles.items() if column < run.start} | {"chord": run.start}
+        roles = {role: column for role, column in roles.items() if column not in run} | {"chord": run.start}
         empty = "" if "chord" in table.roles else HOLD
-        body = [_joined(row, run.start, [row.at(column) or empty for column in run]) for row in body]
+        for row in body:
+            row.cells.extend([""] * (run.stop - len(row.cells)))
+            row.cells[run.start] = " ".join(row.at(column) or empty for column in run).strip()
     if not roles.keys() & {"start", "end", "duration", "bar", "beat", "chord"}:
         roles |= columns.find_times(body[:SAMPLE])
     if "chord" not in roles:
@@ -66,7 +68,8 @@ def _trial(rows: list[Cells], separator: str, is_label: Callable[[str], bool]) -
     if roles and body and (separator != " " or len(rows[at].cells) == len(body[0].cells)):
         table = Table(separator, rows[at], roles, body)
         run = columns.numbered_run(table.header.cells)
-        if run and roles.get("bar", run.start) >= run.start and "start" not in roles:
+        numbered = roles.get("bar", run.start) < run.start and columns.run_counts(table.header.cells) != "bar"
+        if run and not numbered and "start" not in roles:
             return 0, table  # Only a grid of chords, which reads as a typed chart.
         column = run.start if run else roles.get("chord", roles.get("label"))
         labelled = sum(is_label(row.at(column)) for row in body)
@@ -115,8 +118,4 @@ def _run_on(row: Cells, column: int, is_label: Callable[[str], bool], several: b
     if len(rest) < 2 or any(time(cell) is not None for cell in rest):
         return row
     whole = several if all(map(is_label, rest)) else is_label(" ".join(rest))
-    return _joined(row, column, rest) if whole else row
-
-
-def _joined(row: Cells, column: int, cells: list[str]) -> Cells:
-    return Cells(row.line, [*map(row.at, range(column)), " ".join(cells).strip()])
+    return Cells(row.line, [*map(row.at, range(column)), " ".join(rest)]) if whole else row
