@@ -67,8 +67,12 @@ class Chart:
     capo: int = 0
     transposition: int = 0
     """How many semitones higher again a recording has it."""
+    metre: str = ""
+    """The first time signature of a score or a typed chart, such as "6/8"."""
     bars: tuple[Bar, ...] = ()
     headings: tuple[Heading, ...] = ()
+    echoes: tuple[Heading, ...] = ()
+    """For each heading such as "Solo (over the chorus)", the name of the section whose music it has."""
     lines: tuple[Line, ...] = ()
     """As they are sung."""
     sheet: tuple[int, str] = (0, "")

@@ -52,29 +52,36 @@ def sections_from_headings(chart: Chart) -> list[Section]:
     if _has_intro(chart, headings[0]):
         headings.insert(0, Heading(start, "Intro"))
     edges = [start, *(heading.start for heading in headings[1:]), end]
-    return name_sections([(*span, name) for span, (_, name) in zip(pairwise(edges), headings, strict=True)])
+    spans = [(*span, name) for span, (_, name) in zip(pairwise(edges), headings, strict=True)]
+    return name_sections(spans, chart.echoes)
 
 
-def name_sections(spans: Sequence[tuple[float, float, str]]) -> list[Section]:
-    """Sections with folded labels. A letter is the one that a name states, or else is shared by like names."""
+def name_sections(spans: Sequence[tuple[float, float, str]], echoes: Sequence[Heading] = ()) -> list[Section]:
+    """Sections with folded labels. A letter is the one that a name states, or else is shared by the same music."""
     names = dict.fromkeys(name for _, _, name in spans)
     classical = any(fold_classical(name) in ONLY_CLASSICAL for name in names)
-    stated = {name: letter_of(name) for name in names}
-    spare = [letter for letter in ascii_uppercase if letter not in stated.values()]
+    stated = set(map(letter_of, names))
+    spare = [letter for letter in ascii_uppercase if letter not in stated]
+    sources = dict(echoes)
     letters: dict[str, str] = {}
-    named = {}
-    for name in names:
-        label = fold(name, classical=True) if classical else fold_label(name or "verse")
-        material = {
-            "other": name.lower().rstrip(" 0123456789") or name,
-            "recapitulation": "exposition",
-            "return": "opening",
-        }
-        kind = material.get(label, label)
-        if not stated[name] and kind not in letters:
+    sections = []
+    for start, end, name in spans:
+        music = sources.get(start, name)
+        letter, kind = letter_of(name) or letter_of(music), _material(music, classical)
+        if not letter and kind not in letters:
             letters[kind] = spare[len(letters)] if len(letters) < len(spare) else f"Z{len(letters)}"
-        named[name] = (label, stated[name] or letters[kind])
-    return [Section(start, end, *named[name], confidence=1.0) for start, end, name in spans]
+        sections.append(Section(start, end, _label(name, classical), letter or letters[kind], confidence=1.0))
+    return sections
+
+
+def _label(name: str, classical: bool) -> str:
+    return fold(name, classical=True) if classical else fold_label(name or "verse")
+
+
+def _material(name: str, classical: bool) -> str:
+    """The same for the names of sections that have the same music."""
+    label, unnumbered = _label(name, classical), name.lower().rstrip(" 0123456789") or name
+    return {"other": unnumbered, "recapitulation": "exposition", "return": "opening"}.get(label, label)
 
 
 def opening_line(chart: Chart, start: float) -> int:

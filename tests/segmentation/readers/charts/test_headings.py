@@ -51,6 +51,11 @@ def test_stated_letters_are_kept(read):
     assert [section.letter for section in sections_from_headings(chart)] == ["C", "A", "B", "A"]
 
 
+def test_a_section_has_the_letter_of_the_music_that_it_repeats(read):
+    chart = read("Intro: D\nVerse: C\nRefrain: F G\nSolo (over chorus chords)\nSolo 2: E\nOutro: same as intro")
+    assert "".join(section.letter for section in sections_from_headings(chart)) == "ABCCDA"
+
+
 def test_the_parts_of_a_sonata_keep_their_names(read):
     chart = read("[Exposition]\nC G\n[Development]\nAm\n[Recapitulation]\nC\n[Coda]\nC")
     assert [section[2:4] for section in sections_from_headings(chart)] == [

@@ -24,6 +24,7 @@ QUALITIES = """maj min dim aug 7 maj7 min7 minmaj7 dim7 hdim7 maj6 min6 9 min9 1
         ("C", "V7/V V/vi ii6 V65 I64", "D7 E Dm/F G7/B C/G"),
         ("C", "I6/4 V6/5/V vii°7/ii IV7 I6/9", "C/G D7/F# C#dim7 F7 C6/9"),
         ("C", "IV/V I/III V/VII IV/5", "F/G C/E G/B F/G"),
+        ("C", "I (IV V) vi", "C F G Am"),
         ("C", "16 46/5 5/7", "C6 F6/G G/B"),
         ("Cm", "i N6 Ger65 Cad64 V", "Cm Db/F Ab7 Cm/G G"),
     ],

@@ -10,7 +10,7 @@ from ritornello.runtime import limits
 from ritornello.runtime.calls import checked
 from ritornello.runtime.errors import Place, RitornelloError
 from ritornello.segmentation.chart import Bar, Chart, Heading, Notation
-from ritornello.segmentation.readers.notation.repeats import unfold
+from ritornello.segmentation.readers.notation.repeats import NO_SEGNO, unfold, without_segno
 from ritornello.segmentation.readers.notation.score import NEGLIGIBLE, Measure, Piece, Score, Symbol
 from ritornello.segmentation.readers.timeline import assemble, each_piece
 
@@ -46,6 +46,8 @@ def perform_all(pieces: Iterable[Piece], format: str) -> list[Chart | Ritornello
 
 def perform(score: Score, order: list[int], format: str) -> Chart:
     inferred = _infer_if_needed(score)
+    if (lost := without_segno(score.measures)) is not None:
+        score.warn("no_segno", f"in bar {score.measures[lost].number}, {NO_SEGNO}", score.line)
     rows, bars, headings, end = _play(score.measures, order)
     if all(symbol is SILENCE for _, symbol in rows):
         raise RitornelloError(f"no chords found in {score.title[:60] or 'this piece'}, nor notes to work them out from")
@@ -57,6 +59,7 @@ def perform(score: Score, order: list[int], format: str) -> Chart:
         format=format,
         title=score.title,
         key=score.key,
+        metre="{}/{}".format(*score.measures[0].metre),
         bars=tuple(bars),
         headings=tuple(headings),
         inferred=inferred,

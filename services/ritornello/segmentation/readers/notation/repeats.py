@@ -12,6 +12,7 @@ from ritornello.runtime import limits
 LONGEST_DIRECTION = 80
 JUMP = r"\b(?:(?P<capo>d\. ?c\b|dc\b|da ?capo)|d\. ?s\b|ds\b|dal ?segno)"
 TIMES = r"\(?(?:(?:play|repeat) )?(?:[x×] ?(\d{1,9})|(\d{1,9}) ?(?:[x×]|times))\)?"
+NO_SEGNO = "a D.S. has no segno before it, so it goes back to the start"
 
 
 @dataclass(slots=True)
@@ -117,6 +118,12 @@ def unfold(bars: Sequence[Signs]) -> list[int]:
     order += repeated[cursor:]
     limits.BARS.check(len(order))
     return order
+
+
+def without_segno(bars: Sequence[Signs]) -> int | None:
+    """The index of a D.S. that has no sign to go back to."""
+    first = next((index for index, bar in enumerate(bars) if bar.segno or bar.jump == "segno"), None)
+    return None if first is None or bars[first].segno else first
 
 
 def _passages(bars: Sequence[Signs]) -> Iterator[_Passage]:

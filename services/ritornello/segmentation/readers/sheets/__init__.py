@@ -15,14 +15,14 @@ from ritornello.segmentation.readers.sheets.habits import observe
 from ritornello.segmentation.readers.sheets.lyrics import sung_lines
 from ritornello.segmentation.readers.sheets.numbers import in_letters
 from ritornello.segmentation.readers.sheets.playing import play
+from ritornello.segmentation.readers.sheets.shapes import find_doubling, undoubled
 from ritornello.segmentation.readers.sheets.song import Song
+from ritornello.segmentation.readers.sheets.songbook import song_starts
 from ritornello.segmentation.readers.sheets.typed import TypedReader
 from ritornello.segmentation.readers.timeline import Row as Row
 from ritornello.segmentation.readers.timeline import assemble, each_piece, no_chords
 
 MARKUP = r"\[/?(?:ch|tab)\]|</?(?:[biu]|pre|span)(?: [^<>\n]{0,200})?>"
-NEW_SONG = r"(?i)\s*\{\s*(?:ns|new_song)\b"
-TITLE = r"(?i)\s*(?:\{\s*(?:t|title)[:\s]|title:)"
 FEWEST_SUNG_LINES = 3
 WORDS_FOR_A_CHORD = 100
 """Text with more words than this for each chord is prose."""
@@ -33,7 +33,7 @@ def read(text: str, format: str = "") -> list[Chart | RitornelloError]:
     limits.CHART_CHARACTERS.check(len(text))
     lines = re.sub(MARKUP, "", text).split("\n")
     chordpro = any(re.match(DIRECTIVE, line[:200]) for line in lines if "{" in line)
-    starts = _song_starts(lines)
+    starts = song_starts(lines)
     spans = zip(starts, [*starts[1:], len(lines)], strict=True)
     typed = [] if format else text.split("\n")
 
@@ -44,31 +44,29 @@ def read(text: str, format: str = "") -> list[Chart | RitornelloError]:
     return each_piece([partial(song, *span) for span in spans])
 
 
-def _song_starts(lines: list[str]) -> list[int]:
-    """A song starts at {new_song}, or at a second title."""
-    starts, titled, filled = [0], False, False
-    for at, line in enumerate(lines):
-        title = bool(re.match(TITLE, line))
-        if filled and (re.match(NEW_SONG, line) or (title and titled)):
-            starts.append(at)
-            titled = filled = False
-        titled |= title
-        filled |= line.lstrip()[:1] not in "{#" and not title
-    return starts if filled or len(starts) == 1 else starts[:-1]
-
-
 def _read_song(lines: Sequence[str], first: int, chordpro: bool, format: str) -> Chart:
     lines = in_letters(lines, first)
+    if doubling := find_doubling(lines):
+        lines = list(map(undoubled, lines))
     habits = observe(lines)
     reader = (ChordProReader if chordpro else TypedReader)(habits)
     for at, line in enumerate(checked(lines, 16)):
         if not (habits.double_spaced and not line.strip() and lines[at - 1].strip()):
             reader.take(first + at, line)
     song = reader.finish()
+    if doubling:
+        song.warn(
+            "capo_shapes",
+            "the chords in brackets are the same in another key, and were left out",
+            first + doubling.line,
+        )
+        if song.capo == doubling.semitones:  # Those that are left sound as they are typed.
+            song.capo = 0
     _refuse_prose(song)
-    performance = play(arrange(song))
+    performance = play(song, arrange(song))
     sung = any(line.words and line.measures for stanza in song.stanzas for line in stanza.lines)
-    worded = sum(len(stanza.words) for _, stanza in performance.stanzas) >= FEWEST_SUNG_LINES and performance.rows
+    once = {id(stanza): stanza for _, stanza in performance.stanzas}.values()
+    worded = sum(len(stanza.words) for stanza in once) >= FEWEST_SUNG_LINES and performance.rows
     layout = "bar-chart" if performance.bars else "chords-over-lyrics" if sung else "list"
     chart = assemble(
         performance.rows,
@@ -79,8 +77,10 @@ def _read_song(lines: Sequence[str], first: int, chordpro: bool, format: str) ->
         # Beside a capo, some charts state the key that sounds and some that of the shapes. The chords can tell.
         key="" if song.capo else song.key,
         capo=song.capo,
+        metre=song.metre,
         bars=performance.bars,
         headings=performance.headings,
+        echoes=performance.echoes,
         lines=tuple(sung_lines(performance, lines, first, double_spaced=habits.double_spaced)) if worded else (),
     )
     return song.shifts.applied(chart)

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
-from itertools import chain, repeat
+from itertools import accumulate, chain, repeat
 
 from ritornello.music.chord_dialects import in_any_dialect
 from ritornello.music.sections import fold_label
@@ -11,13 +11,14 @@ from ritornello.runtime import limits
 from ritornello.runtime.calls import checked
 from ritornello.segmentation.readers.sheets.cues import Cue
 from ritornello.segmentation.readers.sheets.song import RECALLED, Line, Song, Stanza
-from ritornello.segmentation.readers.sheets.stanzas import first_words, join_paragraphs, kind_of
+from ritornello.segmentation.readers.sheets.stanzas import first_words, join_paragraphs, kind_of, trails_off
 
 RETURNING = ("verse", "prechorus", "chorus", "bridge", "intro")
 ABBREVIATIONS = {"c": "chorus", "b": "bridge", "i": "intro", "o": "outro", "e": "outro", "p": "prechorus", "t": "outro"}
 NOT_LYRICS = (
     r"(?i)\b(?:chords?|tab(?:s|bed)?|capo|strum\w*|fret|transcri\w+|ccli|copyright|https?|www|comments?)\b|[©@]"
 )
+ABOUT_THE_MUSIC = r"(?i)\W*(?:no chords?|a ?cap+el+a|repeat)\b"
 CANDIDATES = 12
 
 
@@ -30,7 +31,10 @@ def arrange(song: Song) -> list[Stanza]:
     sung: list[Stanza] = []
     patterns: set[int] = set()
     size = 0
+    last = max((stanza.number for stanza in stanzas if stanza.has_chords), default=0)
     for stanza in checked(stanzas):
+        if only_starts := _only_starts(stanza, above):
+            stanza.lines = [replace(line, measures=[]) for line in stanza.lines if line.words]
         source = stanza if stanza.has_chords else above.find(stanza)
         if not source and stanza.cue.name and (stanza.lines or stanza.cue.again):
             source = everywhere.find(stanza)
@@ -40,14 +44,12 @@ def arrange(song: Song) -> list[Stanza]:
             limits.CHORDS.check(size)
             if stanza.words and not source.words:
                 patterns.add(id(source))
-            if (
-                source is not stanza
-                and kind_of(source) != kind_of(stanza) == "verse"
-                and not _same_words(source, stanza)
-            ):
-                message = f"this stanza has no chords, and takes those of line {source.number}"
+            from_chorus = kind_of(source) != kind_of(stanza) == "verse" and not _same_words(source, stanza)
+            if only_starts or from_chorus:
+                lack = "only its first chords" if only_starts else "no chords"
+                message = f"this stanza has {lack}, and takes those of line {source.number}"
                 song.warn("borrowed_chords", message, stanza.number)
-        elif stanza.cue.again or (len(stanza.lines) > 1 and (sung or stanza.cue.name) and _is_lyrics(stanza)):
+        elif _is_missed(stanza, begun=bool(sung), ended=stanza.number > last):
             song.warn("no_chords", "no chords were found for this stanza, so it is left out", stanza.number)
         elif not sung and not song.title and stanza.words and not stanza.cue.name and len(stanza.lines) < 4:
             song.title = "" if "---" in stanza.words[0] else stanza.words[0].strip('#*= \t,;"')
@@ -61,6 +63,7 @@ class _Sources:
     def __init__(self) -> None:
         self.by_name: dict[str, Stanza] = {}
         self.by_words: dict[str, Stanza] = {}
+        self.by_start: dict[str, Stanza] = {}
         self.by_kind: dict[str, list[Stanza]] = defaultdict(list)
 
     def add(self, stanza: Stanza) -> None:
@@ -71,6 +74,7 @@ class _Sources:
             self.by_name[_key(stanza.cue.name or f"verse {len(self.by_kind['verse'])}")] = stanza
         if words := first_words(stanza):
             self.by_words[words] = stanza
+            self.by_start |= dict.fromkeys(accumulate(words.split(), "{} {}".format), stanza)
 
     def find(self, stanza: Stanza) -> Stanza | None:
         if stanza.cue.like:
@@ -78,7 +82,7 @@ class _Sources:
         kind = kind_of(stanza)
         if not stanza.lines:
             return self.named(stanza.cue.name)
-        same = self.by_words.get(first_words(stanza))
+        same = (self.by_start if trails_off(stanza) else self.by_words).get(first_words(stanza))
         if same and not (stanza.cue.name and same.cue.name and kind_of(same) != kind):
             return same
         if stanza.cue.name and (kind != "verse" or self.by_kind[kind]):
@@ -93,6 +97,34 @@ class _Sources:
     def named(self, name: str) -> Stanza | None:
         kind = fold_label(name).replace("refrain", "chorus")
         return self.by_name.get(_key(name)) or next(reversed(self.by_kind[kind] if kind in RETURNING else []), None)
+
+
+def _only_starts(stanza: Stanza, above: _Sources) -> bool:
+    """Whether a stanza has just the first chords of one that was sung above, as a reminder."""
+    if not stanza.has_chords or any(line.measures for line in stanza.lines[1:]):
+        return False
+    source = above.find(replace(stanza, lines=[line for line in stanza.lines if line.words]))
+    if not source or not any(line.words for line in source.lines[:2]):
+        return False
+    own = [measure.slots for measure in stanza.measures]
+    theirs = [measure.slots for line in source.lines[:2] for measure in line.measures[: len(own) + 1]]
+    if len(own) >= len(theirs) or own != theirs[: len(own)]:
+        return False
+    if len(stanza.lines) == 1:  # A line with all its chords is a tag.
+        return trails_off(stanza) or (len(own) == 1 and bool(stanza.cue.name or source.lines[0].measures[1:]))
+    if stanza.cue.name or _same_words(source, stanza):
+        return True
+    # A couplet may well hold a chord through its second line.
+    return len(stanza.lines) == len(source.lines) and (
+        len(source.lines) > 2 or len(source.lines[0].measures) > len(own)
+    )
+
+
+def _is_missed(stanza: Stanza, *, begun: bool, ended: bool) -> bool:
+    """Whether a stanza with no chords is part of the song, and not a title above it or a note below."""
+    if stanza.cue.name or any(re.match(ABOUT_THE_MUSIC, words) for words in stanza.words[:1]):
+        return True
+    return begun and bool(first_words(stanza)) and (not ended or (len(stanza.lines) > 1 and _is_lyrics(stanza)))
 
 
 def _fill_in_recalled(stanza: Stanza, above: _Sources) -> None:
@@ -125,7 +157,8 @@ def _distance(source: Stanza, stanza: Stanza) -> float:
 
 
 def _same_words(source: Stanza, stanza: Stanza) -> bool:
-    return first_words(source) == first_words(stanza)
+    theirs, own = first_words(source), first_words(stanza)
+    return theirs.startswith(own) if trails_off(stanza) else theirs == own
 
 
 def _is_lyrics(stanza: Stanza) -> bool:
@@ -133,7 +166,7 @@ def _is_lyrics(stanza: Stanza) -> bool:
 
 
 def _borrow(stanza: Stanza, source: Stanza) -> Stanza:
-    """The source's chords, spread over the stanza's own lines. An odd chord has had its warning already."""
+    """The source's chords without its jumps, over the stanza's own lines. An odd chord has had its warning already."""
     numbers = [line.number for line in stanza.lines] or [stanza.number]
     lines, own = [], [] if _same_words(source, stanza) else stanza.words
     for at, line in enumerate(source.lines):
@@ -142,13 +175,16 @@ def _borrow(stanza: Stanza, source: Stanza) -> Stanza:
             replace(
                 measure,
                 line=number,
+                segno=False,
+                jump="",
                 slots=[typed and (typed if in_any_dialect(typed) else "X") for typed in measure.slots],
             )
             for measure in line.measures
         ]
         lines.append(Line(number, measures, own[at * len(own) // len(source.lines)] if own else line.words))
     name = stanza.cue.name or (source.cue.name if _same_words(source, stanza) else "")
-    return replace(stanza, cue=stanza.cue._replace(name=name), lines=lines, typed=stanza.lines)
+    like = stanza.cue.like and (source.cue.name or stanza.cue.like)
+    return replace(stanza, cue=stanza.cue._replace(name=name, like=like), lines=lines, typed=stanza.lines)
 
 
 def _without_patterns(sung: list[Stanza], patterns: set[int]) -> list[Stanza]:

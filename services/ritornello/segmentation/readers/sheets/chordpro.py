@@ -69,7 +69,7 @@ class ChordProReader(TypedReader):
         elif name == "key":
             song.set_key(value)
         elif name == "capo":
-            song.set_capo(value)
+            song.set_capo(value, number)
         elif name == "time":
             song.set_metre(value)
         elif name == "flow":
@@ -83,7 +83,7 @@ class ChordProReader(TypedReader):
 
     def _begin_block(self, number: int, block: str, value: str) -> None:
         self.block, self.held = block, []
-        label = _label(value)
+        label = self._after_segno(_label(value)).strip()
         if block == "grid" and not re.search("[A-Za-z]{2}", label):
             label = ""
         if block in ("tab", "grid", "textblock", *UNREAD_BLOCKS):

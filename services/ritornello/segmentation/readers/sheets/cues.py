@@ -8,7 +8,8 @@ from ritornello.segmentation.readers.sheets.tokens import TIMES, IsChord, chord_
 
 ANY = "|".join(map(pattern_of, SONG_NAMES.values()))
 MAIN = r"(?=pre|post|chorus|verse|refr|bridge|intro|outro|solo|coro|estribillo|strophe|couplet|interlude)"
-AGAIN = r"repeat|back to|go to|to|then|and|one more|play|sing|rpt\.?|repetir|repete"
+AGAIN = r"repeat|back to|go to|to|then|and|one more|play|sing|rpt\.?|repetir|repete|wiederhol(?:e|ung)"
+AGAIN_AFTER = r"(?i:\b(?:wiederhol(?:en|t|ung)|wdh|repeated)\b)"
 FILLER = r"an?|the|start of|final|last|first|second|third|\d(?:st|nd|rd|th|\.)|half|double|quiet|soft|short|full|alt\.?"
 NUMBER = r"\d\d?[a-d]?(?! ?(?:[x×]|times|bars))|(?-i:I{1,3}|IV|VI?)|one|two|three|four|five"
 NAME = (
@@ -31,6 +32,9 @@ class Cue(NamedTuple):
     """The section whose chords it has."""
     rest: str = ""
     """The chords or words after it on its line."""
+    segno: bool = False
+    then: str = ""
+    """A direction such as D.C. below a stanza that has no chords of its own to carry it."""
 
 
 def read_cues(line: str, is_chord: IsChord) -> list[Cue]:
@@ -83,6 +87,8 @@ def _followed(cue: Cue, rest: str, is_chord: IsChord) -> Cue:
         if counted := re.match(rf"\(?{TIMES}\)?:?", rest):
             return cue._replace(times=times_in(counted[0]), rest=rest[counted.end() :])
         return cue._replace(rest=rest)
+    if re.search(AGAIN_AFTER, rest):
+        cue, rest = cue._replace(again=True), re.sub(AGAIN_AFTER, "", rest)
     like = re.search(LIKE, rest[:200])
     source = re.match(NAME, like[like.lastindex or 0]) if like else None
     words = re.sub(

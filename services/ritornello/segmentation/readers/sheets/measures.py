@@ -3,7 +3,7 @@
 import re
 
 from ritornello.runtime import limits
-from ritornello.segmentation.readers.notation.repeats import passes
+from ritornello.segmentation.readers.notation.repeats import Signs, passes
 from ritornello.segmentation.readers.sheets.song import Measure, Song
 from ritornello.segmentation.readers.sheets.tokens import Token, times_in
 
@@ -56,9 +56,10 @@ class _Line:
             self.group_from = len(self.measures)
         elif kind == "group" and following.kind == "times" and (not self.barred or not self.signs):
             self.repeat_from = self.group_from
+        elif kind == "direction" and self.signs:
+            self.bar.direct(text)
         elif kind == "direction":
-            ahead = self.signs or text.lower() in ("segno", "coda", "𝄋", "𝄌") or not self.song.written
-            (self.bar if ahead else self.song.written[-1]).direct(text)
+            self.song.direct(text, alone=not self.measures)
 
     def close(self, complete: bool = True) -> None:
         """End the bar. What trails after the last bar line is a bar only if it has a chord."""
@@ -78,6 +79,8 @@ class _Line:
         bar, self.bar = self.bar, Measure()
         bar.slots, bar.line, bar.number = slots, self.number, len(written) + 1
         bar.barred, bar.quarters = self.barred, self.song.quarters
+        ahead, self.song.ahead = self.song.ahead, Signs()
+        bar.segno, bar.coda, bar.ending = bar.segno or ahead.segno, bar.coda or ahead.coda, bar.ending or ahead.ending
         written.append(bar)
         self.measures.append(bar)
         limits.BARS.check(len(written))

@@ -15,7 +15,9 @@ from ritornello.segmentation.readers.sheets.song import KEY, opening_key
 from ritornello.segmentation.readers.sheets.tokens import TIMES, chord_line
 from ritornello.segmentation.readers.timeline import no_chords
 
-WORD = re.compile(rf"(?:{TIMES})|\d\d?/(?:8|16)\b|^\s*\d/[24]\b|\|\d\.|(?:\([^()\s]{{1,30}}\)|[^\s|:,\[\]<>])+")
+WORD = re.compile(
+    rf"(?:{TIMES})|\d\d?/(?:8|16)\b|^\s*\d/[24]\b|\|\d\.|(?:(?<=\w)\([^()\s]{{1,30}}\)|[^\s|:,\[\]<>()])+"
+)
 HEADING = re.compile(r"\s*(?:\[[^\W\d][^\]]{1,40}\]|[^\W\d][\w' -]{0,30}:(?!\|))?")
 INLINE = re.compile(r"(?<=\[)[^\[\]]{1,20}(?=\])")
 KEY_DIRECTIVE = r"(?i)\{\s*key[:\s]([^}]*)"

@@ -12,7 +12,12 @@ def kind_of(stanza: Stanza) -> str:
 
 
 def first_words(stanza: Stanza) -> str:
-    return " ".join(re.findall(r"\w+", re.sub("['’-]", "", " ".join(stanza.words[:2]).lower()))[:4])
+    return " ".join(re.findall(r"\w+", re.sub(r"['’-]|\betc\b", "", " ".join(stanza.words[:2]).lower()))[:4])
+
+
+def trails_off(stanza: Stanza) -> bool:
+    """Whether it is only the opening words of another, as in "Carry me over..."."""
+    return len(stanza.words) == 1 and bool(re.search(r"(?:\.\.|…|\betc)\W{0,3}$", stanza.words[0][-9:]))
 
 
 def join_paragraphs(paragraphs: list[Stanza]) -> list[Stanza]:

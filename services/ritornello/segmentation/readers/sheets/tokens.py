@@ -34,6 +34,10 @@ REMARKS = (
     r"(?i)hold|stop|pause|break|riff\d?|fill|rest|mute[d]?|let|ring|once|single|strum|fade|out|etc|end|slow(?:ly)?|rit"
     r"|rall|then|and|on|to|til?l|until|repeat|bars?|beats?|each|times?|bass|only|tremolo|walk(?:down|up)?|pick|nc|stacc?"
 )
+SLIP = (
+    r"(?:[B-DFG][#b]?|[AE][#b]?(?=m))[b-df-hj-np-tv-xz]{1,3}|Aa|Ee|[A-G][#b]?m?(?:su|ma?j|mi[mn]|dim|au?g)[^aeiou]{0,2}"
+)
+"""A mistyped chord such as Emm, Cc or Dsu, which no word spells."""
 SUNG = (
     r"(?i:go|do|ah|eh|ho|bo|co|as|es|des|dis|ges|ais|am[aio]|ema|dom|dam|bam|fam|cadd|la|si|mi|re|fa|sol|none|silence)"
 )
@@ -74,7 +78,8 @@ def chord_line(line: str, is_chord: IsChord) -> list[Token] | None:
         signed = any(token.kind in ("times", "direction") for token in tokens)
         is_music = len(tokens) == len(every) or plain or spaced or barred or signed or len(chords) > 1
     elif all(map(is_near_chord, odd)):
-        is_music = len(chords) >= len(odd) or spaced or barred
+        rooted = len(tokens) > 1 and all(word[0] in "ABCDEFGH" for word in odd)
+        is_music = len(chords) >= len(odd) or spaced or barred or rooted
     else:
         is_music = len(chords) >= len(odd) and (barred or (plain and (spaced or len(chords) > len(odd))))
     return tokens if is_music else None
@@ -130,7 +135,8 @@ def is_remark(word: str) -> bool:
 
 def is_near_chord(word: str) -> bool:
     """Whether a word that is no chord was probably meant for one."""
-    return bool(re.fullmatch(r"[A-Z]\S{0,12}", word) and re.search(r"[\d#?]|^.b?(?:m|maj|sus|dim)?$(?<![IO])", word))
+    signs = rf"[\d#?]|^.b?(?:m|maj|sus|dim)?$(?<![IO])|^(?:{SLIP})$"
+    return bool(re.fullmatch(r"[A-Z]\S{0,12}", word) and re.search(signs, word))
 
 
 def times_in(text: str) -> int:

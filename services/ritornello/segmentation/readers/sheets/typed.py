@@ -2,7 +2,7 @@
 
 import re
 
-from ritornello.segmentation.readers.sheets import cues
+from ritornello.segmentation.readers.sheets import cues, instructions
 from ritornello.segmentation.readers.sheets.cues import Cue
 from ritornello.segmentation.readers.sheets.habits import MARGIN, Habits
 from ritornello.segmentation.readers.sheets.measures import read_measures
@@ -20,7 +20,11 @@ from ritornello.segmentation.readers.sheets.tokens import (
     tokenise,
 )
 
-TABLATURE = r"\s*(?:[A-Ha-h][#b]?|\d)?\s?[|:\[]{0,3}(?=.{0,40}(?:---|-\d\d?-))[-–—\d|hpbrsvtxXo/\\~()\[\]*^<>.:=]{7}"
+TABLATURE = (
+    r"\s*(?:(?:[A-Ha-h][#b]?|\d)?\s?[|:\[]{0,3}(?=.{0,40}(?:--[-\d]|-\d\d?-))[-–—\d|hpbrsvtxXo/\\~()\[\]*^<>.:=]{7}"
+    r"|[A-Ha-h][#b]?\s?\|(?=\S{0,40}-)[-x(]{0,40}\d)"
+)
+"""A run of dashes, frets and their ornaments, or the name of a string and then a fret."""
 FINGERING = rf"\s*[^\s\d]\S{{0,12}}?[\s:=(\[-]{{1,20}}(?=[xX -]{{0,12}}\d)(?:{FRETS}|[0-5]{{4}}(?!\w))"
 STRINGS = r"(?i)\W*(?:[ed]\W*a\W*d\W*g\W*[bh]\W*e|e\W*b\W*g\W*d\W*a\W*e|eb\W*ab\W*db\W*gb\W*bb\W*eb)\W*"
 STRUMS = r"(?=.*[Uu])[DUduXx\s|/.,-]+"
@@ -34,8 +38,10 @@ FIELDS = {
     "|strum(?:ming)?(?: pattern)?|pattern|difficulty|notes?|tabbed by|from|subject|date|ccli|copyright|style|feel",
 }
 CAPO = r"(?i)(?<!da )(?<!no )\b(?:[ck]apo(?:daster|dastre|traste)?|cejilla)(?![a-z])(.{0,40})"
+FRET_FIRST = r"(?i)\b(\w{1,8}\.?[ -](?:fret|bund)) [ck]apo\b"
+SEGNO = r"(?i)\((?:𝄋|segno)\)|\[(?:𝄋|segno)\]|𝄋|(?<!dal )\bsegno\b"
 NO_MUSIC = r"(?i)tun(?:ing|ed?)|stimmung|scale|strings"
-COMMENT = r"\s*(?:--|//|#(?!\d)|;)\s"
+COMMENT = r"\s*(?:--|//|#(?!\d)|;)\s|\W?sep=.\W*$"
 
 
 class TypedReader:
@@ -59,7 +65,13 @@ class TypedReader:
             self.fingered = number, "" if self.fingered[0] == number - 1 else line
         elif not (re.match(TABLATURE, line) or re.fullmatch(STRINGS, line) or re.fullmatch(STRUMS, line)):
             taken = len(self.song.written), len(self.legend), self.song.order
-            if not (self._take_field(number, line) or self._take_heading(number, line) or self._is_comment(line)):
+            line = self._after_segno(instructions.after_ending(self.song, line))
+            if not (
+                self._take_field(number, line)
+                or instructions.take_repeat(self.song, number, line)
+                or self._take_heading(number, line)
+                or self._is_comment(line)
+            ):
                 self._take_music(number, line, comment)
             if taken == (len(self.song.written), len(self.legend), self.song.order):
                 self.report_if_chords(number, line)
@@ -67,6 +79,17 @@ class TypedReader:
     def report_if_chords(self, number: int, line: str) -> None:
         if looks_like_chords(line[:1000], self.habits.is_chord) and not re.search(NO_MUSIC, line):
             self.song.warn("unread_chords", "the chords here were not read; put them on a line of their own", number)
+
+    def _after_segno(self, line: str) -> str:
+        """A heading without its segno, which is taken in. Any other line stays as it is."""
+        start, bar, bars = line.partition("|")
+        bare = re.sub(SEGNO, "", start)
+        if bare == start or (
+            bare.strip() and not (cues.read_cues(bare, self.habits.is_chord) or self._marked_cues(bare))
+        ):
+            return line
+        self.song.ahead.segno = True
+        return bare + bar + bars
 
     def _is_comment(self, line: str) -> bool:
         return bool(re.match(COMMENT, line)) and not chord_line(line, self.habits.is_chord)
@@ -84,15 +107,18 @@ class TypedReader:
             self.song.end()
             for number, tokens in self.legend:
                 self.song.add(Line(number, read_measures(tokens, number, self.song)))
+        self.song.settle_capo()
         return self.song
 
     def _take_field(self, number: int, line: str) -> bool:
         """Such as `Key: G  Capo: 2`."""
         song, text = self.song, line.strip(cues.ORNAMENTS + "[]()").replace("**", "")
-        if capo := re.search(CAPO, text):
-            song.set_capo(capo[1])
+        capo = re.search(FRET_FIRST, text) or re.search(CAPO, text)
+        fretted = capo is not None and song.set_capo(capo[1], number)
         if key := not song.written and re.search(KEY, text):
             song.set_key(key[1])
+        if (key or fretted) and not song.written and song.current and not song.current.cue.name:
+            song.blank()  # The words above are a title, and no part of the first stanza.
         for name, words in FIELDS.items():
             if field := re.match(rf"(?i)(?:{words})(?:\s*(?:[:=\t]|[-–] |[,;](?=\S))(.*)|$)", text):
                 value = (field[1] or "").strip(' \t,;"')
@@ -112,7 +138,7 @@ class TypedReader:
                 return True
         if not song.written and not chord_line(line, self.habits.is_chord):
             song.set_metre(text)
-        stated = bool(capo and (song.capo or not song.written)) or bool(key and song.key)
+        stated = fretted or bool(capo and not song.written) or bool(key and song.key)
         return stated and not cues.read_cues(line, self.habits.is_chord)
 
     def _take_heading(self, number: int, line: str) -> bool:
@@ -170,6 +196,8 @@ class TypedReader:
             self._repeat_above(times_in(line))
         elif measures := read_measures(tokens, number, song):
             song.add(Line(number, measures, words))
+        elif instructions.asks_for_repeat(words):
+            song.warn("unread_repeat", "this repeat was not understood, so it is not played; try `x2`", number)
         elif words and not comment:
             self._take_words(number, words)
 
