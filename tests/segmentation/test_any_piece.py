@@ -65,6 +65,13 @@ def test_a_tune_gets_letters_and_no_pop_names(segment, chart, form, letters):
     assert set(labels(segment(chart, style="pop"))) != {"other"}
 
 
+@pytest.mark.parametrize(
+    "chart", [BLUES.replace("7", ""), f"Slow blues\n{BLUES}", BLUES.replace("|", "")], ids=["triads", "title", "list"]
+)
+def test_a_blues_that_is_typed_once_with_a_count_gets_letters(segment, chart):
+    assert [(each.label, each.letter) for each in segment(f"{chart}x3").sections] == [("other", "A")] * 3
+
+
 def test_a_pop_song_in_bare_bars_has_verses_and_choruses(cli, examples):
     result = json.loads(cli("segment", examples / "song/chords.txt", "--no-use-headings", "--format", "json").stdout)
     assert {"verse", "chorus"} <= {section["label"] for section in result["sections"]}

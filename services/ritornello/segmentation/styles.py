@@ -11,7 +11,7 @@ from ritornello.runtime.numerics import softmax
 from ritornello.segmentation.chart import Chart
 from ritornello.segmentation.networks.serving import SHIPPED
 from ritornello.segmentation.song import codes as chords
-from ritornello.segmentation.tune.bars import FEWEST, MOST, bars_of, is_blues
+from ritornello.segmentation.tune.bars import BLUES, FEWEST, MOST, bars_of, is_blues
 
 NAME, ARRAYS = "styles", "weights.safetensors"
 STYLES = POP, TUNE, CLASSICAL = ("pop", "tune", "classical")
@@ -33,6 +33,8 @@ class StyleChooser:
 
     def chances(self, chart: Chart, leaning: float = 0) -> dict[str, float]:
         """`leaning` is what else speaks for a classical movement, in log odds."""
+        if _is_written_blues(chart):
+            return {style: float(style == TUNE) for style in STYLES}
         hidden = np.maximum(np.append(habits(chart), 1) @ self.hidden, 0)
         scores = np.append(hidden, 1) @ self.output + leaning * np.equal(STYLES, CLASSICAL)
         return dict(zip(STYLES, softmax(scores).tolist(), strict=True))
@@ -74,6 +76,15 @@ def habits(chart: Chart) -> np.ndarray:
         chart.unit == "seconds",
     ]
     return np.concatenate([3 * np.mean(shares, axis=1), np.multiply(variety, 2), whole, _of_bars(chart)])
+
+
+def _is_written_blues(chart: Chart) -> bool:
+    """Twelve bars on the page, or a list of twelve chords, however often they are played."""
+    size = len(BLUES)
+    if chart.unit == "positions":
+        labels = [chord.label for chord in chart.chords]
+        return labels[size:] == labels[:-size] and is_blues(np.array(list(map(chords.encode, labels[:size]))))
+    return len({bar.number for bar in chart.bars} - {0}) == size and is_blues(bars_of(chart).codes[:size, 0])
 
 
 def _is_engraved_in_parts(chart: Chart) -> bool:
