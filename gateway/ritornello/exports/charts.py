@@ -6,8 +6,9 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby
 
+from ritornello.exports.bar_cells import BarCells
 from ritornello.guide.sheet import LINES, with_heading
-from ritornello.music.chord_names import chord_name
+from ritornello.music.keys import read_key
 from ritornello.music.sections import shown
 from ritornello.runtime.errors import RitornelloError
 from ritornello.runtime.partial import notice
@@ -67,16 +68,23 @@ def _headings(result: Segmentation) -> dict[int, str]:
     return {line: pattern.format(" / ".join(own)) for line, own in names.items()}
 
 
+def written_key(result: Segmentation, key: str) -> str:
+    """The key of the chords as they are given, for one that sounds behind a capo or in a transposed recording."""
+    return str(sounding.transposed(-result.capo - result.transposition)) if (sounding := read_key(key)) else key
+
+
 def _in_bars(result: Segmentation) -> Iterator[str]:
     starts = [bar.start for bar in result.bars]
-    yield from (f"{field}: {value}" for field, value in (("Title", result.title), ("Key", result.key)) if value)
+    cells = BarCells(result)
+    fields = {"Title": result.title, "Key": written_key(result, result.key), "Capo": result.capo, "Time": cells.metre}
+    yield from (f"{field}: {value}" for field, value in fields.items() if value)
     for section in result.sections:
         chords = [chord for chord in result.chords if chord.end > section.start and chord.start < section.end]
         bars = groupby(chords, lambda chord: bisect_right(starts, chord.start) if starts else chord.label)
-        cells = [" ".join(name for name, _ in groupby(chord_name(chord.label) for chord in own)) for _, own in bars]
+        row = [cells.write(list(own), section) for _, own in bars]
         yield f"\n[{_name(section)}]"
-        for first in range(0, len(cells), size := BARS_A_LINE if starts else CHORDS_A_LINE):
-            line = [cell.ljust(9 if starts else 6) for cell in cells[first : first + size]]
+        for first in range(0, len(row), size := BARS_A_LINE if starts else CHORDS_A_LINE):
+            line = [cell.ljust(9 if starts else 6) for cell in row[first : first + size]]
             yield f"| {' | '.join(line)} |" if starts else " ".join(line).rstrip()
 
 

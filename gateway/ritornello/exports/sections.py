@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 
 from ritornello.exports import Format
-from ritornello.exports.charts import to_chart
+from ritornello.exports.charts import to_chart, written_key
 from ritornello.exports.spreadsheet import to_csv
 from ritornello.music.sections import form_name
 from ritornello.runtime.partial import notice
@@ -87,7 +87,8 @@ def to_jams(result: Segmentation) -> bytes:
         layers.append(("segment_open", "theme", [(each.start, each.end, each.label, None) for each in result.themes]))
     keys = [(span.start, span.end, span.key) for span in result.keys] or [(0, duration, result.key)]
     if result.key:
-        layers.append(("key_mode", "key", [(start, end, key.replace(" ", ":"), None) for start, end, key in keys]))
+        written = [(start, end, written_key(result, key).replace(" ", ":")) for start, end, key in keys]
+        layers.append(("key_mode", "key", [(*span, None) for span in written]))
     annotations = [
         {
             "namespace": namespace,
@@ -105,6 +106,7 @@ def to_jams(result: Segmentation) -> bytes:
     ]
     about = {"title": result.title, "duration": duration, "jams_version": JAMS_VERSION}
     sandbox = {"unit": result.unit, "style": result.style, "method": result.method, "form": result.form}
+    sandbox |= {name: shift for name in ("capo", "transposition") if (shift := getattr(result, name))}
     sandbox |= {"incomplete": notice(result)} if notice(result) else {}
     document = {"file_metadata": about, "annotations": annotations, "sandbox": sandbox}
     return orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)

@@ -141,6 +141,7 @@ class Segmentation(_message.Message):
     TRANSPOSITION_FIELD_NUMBER: _builtins.int
     SHEET_FIELD_NUMBER: _builtins.int
     SHEET_LINE_FIELD_NUMBER: _builtins.int
+    METRE_FIELD_NUMBER: _builtins.int
     unit: _builtins.str
     """"seconds", "beats", "quarters", or "positions" (chords counted from 0) when the input has no timing."""
     name: _builtins.str
@@ -170,6 +171,8 @@ class Segmentation(_message.Message):
     sheet: _builtins.str
     """The text of a typed chart, and the line of its file on which that starts."""
     sheet_line: _builtins.int
+    metre: _builtins.str
+    """The first time signature of a score or a typed chart, such as "6/8"."""
     @_builtins.property
     def chords(self) -> _containers.RepeatedCompositeFieldContainer[Global___Chord]: ...
     @_builtins.property
@@ -224,10 +227,11 @@ class Segmentation(_message.Message):
         transposition: _builtins.int = ...,
         sheet: _builtins.str = ...,
         sheet_line: _builtins.int = ...,
+        metre: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_form_confidence", b"_form_confidence", "form_confidence", b"form_confidence"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_form_confidence", b"_form_confidence", "bars", b"bars", "capo", b"capo", "chords", b"chords", "chords_inferred", b"chords_inferred", "form", b"form", "form_confidence", b"form_confidence", "format", b"format", "key", b"key", "keys", b"keys", "method", b"method", "name", b"name", "partial", b"partial", "pitches", b"pitches", "sections", b"sections", "sheet", b"sheet", "sheet_line", b"sheet_line", "style", b"style", "themes", b"themes", "timings", b"timings", "title", b"title", "transposition", b"transposition", "unit", b"unit", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_form_confidence", b"_form_confidence", "bars", b"bars", "capo", b"capo", "chords", b"chords", "chords_inferred", b"chords_inferred", "form", b"form", "form_confidence", b"form_confidence", "format", b"format", "key", b"key", "keys", b"keys", "method", b"method", "metre", b"metre", "name", b"name", "partial", b"partial", "pitches", b"pitches", "sections", b"sections", "sheet", b"sheet", "sheet_line", b"sheet_line", "style", b"style", "themes", b"themes", "timings", b"timings", "title", b"title", "transposition", b"transposition", "unit", b"unit", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__form_confidence: _TypeAlias = _typing.Literal["form_confidence"]  # noqa: Y015
     _WhichOneofArgType__form_confidence: _TypeAlias = _typing.Literal["_form_confidence", b"_form_confidence"]  # noqa: Y015

@@ -39,6 +39,7 @@ def describe(result: pb.Segmentation, request: pb.SegmentRequest, answer: Answer
         result.form_confidence = round(min(analysis.form_confidence, 0.99), 3)
     result.unit, result.title, result.format = chart.unit, chart.title, chart.format
     result.capo, result.transposition, result.chords_inferred = chart.capo, chart.transposition, chart.inferred
+    result.metre = chart.metre
     result.sheet_line, result.sheet = chart.sheet
     result.warnings.extend(messages.problem(warning, request.file.name) for warning in chart.warnings)
     _add_chords(result, chart, request.details)

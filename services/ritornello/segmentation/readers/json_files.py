@@ -65,7 +65,7 @@ def _chart(document: Any, unit: str) -> Chart:
         rows, warnings, unit = _in_a_row(chords, spellings, unit)
     if not rows:
         raise no_chords("no chords found: the JSON has no `chords` list, and no chord or chord_harte annotation")
-    title, capo = _get(about, "title"), _get(document, "capo")
+    title, capo = _get(about, "title"), _get(document, "capo") or _get(_get(document, "sandbox"), "capo")
     return assemble(
         rows,
         unit,

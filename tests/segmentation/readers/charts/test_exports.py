@@ -7,6 +7,7 @@ import mir_eval
 import pytest
 from PIL import Image, ImageColor
 
+from ritornello.api import File, Ritornello
 from ritornello.exports import timeline
 from ritornello.exports.charts import with_headings
 from ritornello.exports.colours import COLOURS
@@ -73,6 +74,27 @@ def test_exported_chords_read_back(format, unit):
     (chart,) = read_charts(FORMATS[format].write(song(unit=unit)))
     assert [chord[:3] for chord in chart.chords] == [(each.start, each.end, each.label) for each in song().chords]
     assert chart.unit == unit
+
+
+def test_the_key_in_jams_is_that_of_its_chords():
+    (chart,) = read_charts(FORMATS["jams"].write(song(key="Eb major", capo=2, transposition=1)))
+    assert (chart.key, chart.capo) == ("C major", 2)
+
+
+@pytest.mark.parametrize(
+    ("metre", "bars"),
+    [
+        ("3/4", '"D"D2|"G"G4 "C"c2|"D"d6|[M:2/4]"G"G4|[M:3/4]"C"c6|'),
+        ("6/8", '"D"D|"G"G3 "C"c3|"D"d5 "C"c|"G"G5|'),
+        ("2/2", '"G"G6 "C"c2|"D"d8|'),
+    ],
+)
+def test_a_chart_keeps_the_metre_the_pickup_and_the_beats(metre, bars):
+    tune = f"X:1\nM:{metre}\nL:1/8\nK:G\n{bars}"
+    (original,) = read_charts(tune.encode())
+    (chart,) = read_charts(FORMATS["chart"].write(Ritornello().segment(File(text=tune))))
+    assert (chart.metre, chart.bars) == (metre, original.bars)
+    assert [chord[:3] for chord in chart.chords] == [chord[:3] for chord in original.chords]
 
 
 def test_a_title_stays_text_in_svg():
