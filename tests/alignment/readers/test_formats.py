@@ -3,6 +3,8 @@ import zipfile
 
 import docx
 import pytest
+from docx.enum.style import WD_STYLE_TYPE
+from docx.oxml import OxmlElement
 from reportlab.pdfgen.canvas import Canvas
 
 from ritornello.alignment.readers import read_source
@@ -101,6 +103,39 @@ def test_word_documents_keep_their_headings(by_hand):
     document.save(buffer := io.BytesIO())
     assert said(buffer.getvalue()) == EXPECTED
     assert [sentence.paragraph for sentence in read(buffer.getvalue())] == [1, 2, 3]
+
+
+def test_what_word_hides_or_has_deleted_is_not_read():
+    document = docx.Document()
+    document.styles.add_style("Answer", WD_STYLE_TYPE.CHARACTER).font.hidden = True
+    document.styles.add_style("Key", WD_STYLE_TYPE.PARAGRAPH).font.hidden = True
+    document.styles.add_style("Small key", WD_STYLE_TYPE.PARAGRAPH).base_style = document.styles["Key"]
+    paragraph = document.add_paragraph("The horn calls.")
+    paragraph.add_run(" Secret one.").font.hidden = True
+    paragraph.add_run(" Secret two.", "Answer")
+    deleted = paragraph.add_run(" Secret three.").element
+    paragraph.add_run(" It stops.", "Answer").font.hidden = False
+    deleted.addprevious(change := OxmlElement("w:del"))
+    change.append(deleted)
+    document.add_paragraph("Secret four.", "Small key")
+    document.save(buffer := io.BytesIO())
+    assert said(buffer.getvalue()) == [("The horn calls.", False), ("It stops.", False)]
+
+
+@pytest.mark.parametrize("start", ["<html><body>", "# 1\n\n"])
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        '<p style="color: red; DISPLAY : none">Secret.</p>',
+        "<table><tr hidden><td>0:10</td><td>Secret.</td></tr></table>",
+        '<table><tr><td style="display:none">Secret.</td></tr></table>',
+        "<article hidden><div><div>Secret.</div>A longer secret than all the rest.</div></article>",
+        "<h1 hidden>Secret</h1>",
+    ],
+)
+def test_what_html_hides_is_not_read(start, hidden):
+    text = f'{start}{hidden}\n\n<p title="a hidden gem">The horn <span hidden>secretly </span>calls.</p>'
+    assert said(text) == [("The horn calls.", False)]
 
 
 def test_a_pdf_sentence_runs_over_the_page_without_its_running_head():

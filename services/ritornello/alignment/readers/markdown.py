@@ -10,6 +10,7 @@ from markdown_it.token import Token
 
 from ritornello.alignment.readers.blocks import Block, Credit
 from ritornello.alignment.readers.credits import from_fields
+from ritornello.alignment.readers.hidden import without_hidden
 from ritornello.alignment.readers.layout import ends_sentence, has_content, laid_out, paragraphs_of, styled
 from ritornello.alignment.readers.tables import Row, blocks_of
 from ritornello.runtime import limits
@@ -27,7 +28,7 @@ COLUMNS = limits.Limit(30, "columns in a Markdown table")
 def read(text: str) -> Iterator[Block]:
     limits.NESTING.check(text.count("[") - text.count("]"))
     COLUMNS.check(max((rule.count("|") - 1 for rule in TABLE_RULE.findall(text)), default=0))
-    text = FOOTNOTE.sub("", FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text))
+    text = FOOTNOTE.sub("", FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), without_hidden(text)))
     # Indented text is a quotation far more often than it is code.
     parser = MarkdownIt("commonmark", {"maxNesting": DEEPEST}).enable(["table", "strikethrough"]).disable("code")
     parser.block.ruler.before("table", "checkpoint", _checkpoint, {"alt": ["paragraph", "reference", "list"]})

@@ -9,6 +9,7 @@ from lxml import etree
 
 from ritornello.alignment.readers import plain
 from ritornello.alignment.readers.blocks import Block, Credit
+from ritornello.alignment.readers.hidden import is_hidden
 from ritornello.alignment.readers.layout import has_content, styled
 from ritornello.alignment.readers.tables import Row, blocks_of
 from ritornello.runtime import limits
@@ -27,7 +28,6 @@ FURNITURE_NAMES = re.compile(
     r"|references?|editsection|footnotes?|fnanchor|pagenum|pb|caption|noprint|contentinfo|complementary|boilerplate"
     r"|sr-only|skip-link)(?![a-z])"
 )
-HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden")
 FONT = re.compile(r"</?font\b[^<>]*>", re.I)
 """Old pages open thousands and close none."""
 AUTHOR = "normalize-space((//meta[@name='author' or @name='DC.creator']/@content | //*[@rel='author'])[1])"
@@ -43,6 +43,7 @@ def read(text: str) -> tuple[Credit, list[Block]]:
     root = etree.fromstring(FONT.sub(lambda tag: "\n" * tag[0].count("\n"), text).encode(errors="replace"), parser)
     if root is None:
         return Credit(), []
+    _empty_hidden(root)
     sizes = _sizes(root)
     blocks = list(_blocks(_main(root, sizes), sizes))
     title = next(iter(root.xpath("(//h1)[1]") or root.xpath("head/title")), None)
@@ -51,6 +52,14 @@ def read(text: str) -> tuple[Credit, list[Block]]:
     if blocks and title is not None and words and not any(block.heading == 1 for block in blocks):
         blocks.insert(0, Block(words, title.sourceline, heading=1))
     return Credit(words, root.xpath(AUTHOR)), blocks
+
+
+def _empty_hidden(root: etree._Element) -> None:
+    """A page may hide all of itself until its scripts have run."""
+    whole = {root, *root.findall("body"), *root.xpath("(//main)[1]/ancestor::*")}
+    for element in checked(root.xpath("//*[@hidden or @style]")):
+        if element not in whole and is_hidden(element.attrib):
+            element.clear(keep_tail=True)
 
 
 def _sizes(root: etree._Element) -> dict[etree._Element, int]:
@@ -81,7 +90,7 @@ def _is_link(element: etree._Element) -> bool:
 
 def _is_furniture(element: etree._Element, share: float) -> bool:
     """A wrapper around most of the page is kept whatever it is called: themes name theirs "has-sidebar"."""
-    if NO_TEXT.fullmatch(element.tag) or "hidden" in element.attrib or HIDDEN.search(element.get("style", "")):
+    if NO_TEXT.fullmatch(element.tag):
         return True
     names = " ".join(element.get(name, "") for name in ("class", "id", "role")).lower()
     named = FURNITURE_NAMES.search(names) and element.find(".//h1") is None

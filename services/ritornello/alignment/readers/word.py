@@ -1,11 +1,11 @@
-"""Word documents, with tracked changes taken as accepted."""
+"""Word documents, with tracked changes taken as accepted, and without hidden text."""
 
 import io
 import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -28,30 +28,38 @@ UNREAD = ("{*}drawing", "{*}pict", "{*}moveFrom", "{*}del")
 """Text boxes are stored twice, and moved text at both of its places."""
 
 
+class Styles(NamedTuple):
+    """By their ids, which differ between languages while their names do not."""
+
+    levels: dict[str, int]
+    """Of headings."""
+    hidden: set[str]
+
+
 def read(content: bytes) -> tuple[Credit, list[Block]]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             name = next(filter(BODY.fullmatch, archive.namelist()), None)
             if name is None:
                 raise RitornelloError("this archive is not a Word document; unpack it, or save its text as .docx")
-            levels = _heading_levels(_elements(archive, STYLES, "{*}style"))
+            styles = _styles(_elements(archive, STYLES, "{*}style"))
             stated = {_tag(each): each.text or "" for each in _elements(archive, ABOUT, "{*}title", "{*}creator")}
-            blocks = list(_body(_elements(archive, name, "{*}p", "{*}tr", "{*}tc", "{*}tbl"), levels))
+            blocks = list(_body(_elements(archive, name, "{*}p", "{*}tr", "{*}tc", "{*}tbl"), styles))
     except (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, EOFError, RuntimeError, ValueError, OSError):
         raise RitornelloError("this Word document is damaged, locked or nested too deeply; save it again") from None
     return Credit(stated.get("title", ""), stated.get("creator", "")), blocks
 
 
-def _body(elements: Iterable[Element], levels: dict[str, int]) -> Iterator[Block]:
+def _body(elements: Iterable[Element], styles: Styles) -> Iterator[Block]:
     table: list[Row] = []
     cells, cell = list[str](), list[str]()
     for element in elements:
         match _tag(element):
             case "p" if len(element) and next(element.iterancestors(*UNREAD), None) is None:
                 if _tag(element.getparent()) == "tc":
-                    cell += [block.text for block in _blocks(element, levels)]
+                    cell += [block.text for block in _blocks(element, styles)]
                 else:
-                    yield from _blocks(element, levels)
+                    yield from _blocks(element, styles)
             case "tc":
                 cells.append(" ".join(cell))
                 cell = []
@@ -63,15 +71,20 @@ def _body(elements: Iterable[Element], levels: dict[str, int]) -> Iterator[Block
                 table = []
 
 
-def _blocks(paragraph: Element, levels: dict[str, int]) -> Iterator[Block]:
+def _blocks(paragraph: Element, styles: Styles) -> Iterator[Block]:
     etree.strip_elements(paragraph, *UNREAD)
-    runs = [(run, text) for run in checked(paragraph.iter("{*}r")) if (text := "".join(map(_characters, run)))]
-    bold = all(_value(run, "{*}rPr/{*}b", "0") not in ("0", "false") for run, text in runs if text.strip())
     style = _value(paragraph, "{*}pPr/{*}pStyle")
+    shown = (
+        run
+        for run in checked(paragraph.iter("{*}r"))
+        if not _is_set(run, "vanish", style in styles.hidden or _value(run, "{*}rPr/{*}rStyle") in styles.hidden)
+    )
+    runs = [(run, text) for run in shown if (text := "".join(map(_characters, run)))]
+    bold = all(_is_set(run, "b") for run, text in runs if text.strip())
     listed = style.startswith("List") or paragraph.find("{*}pPr/{*}numPr") is not None
     for text in checked("".join(text for _, text in runs).split("\n")):
         if has_content(text) or (text.strip() and _tag(paragraph.getparent()) == "tc"):
-            yield styled(text.strip(), level=levels.get(style, 0), bold=bold, item=listed)
+            yield styled(text.strip(), level=styles.levels.get(style, 0), bold=bold, item=listed)
 
 
 def _tag(element: Element) -> str:
@@ -101,10 +114,20 @@ def _elements(archive: zipfile.ZipFile, name: str, *wanted: str) -> Iterator[Ele
     parser.close()
 
 
-def _heading_levels(styles: Iterable[Element]) -> dict[str, int]:
-    """By the id of the style, which differs between languages while its name does not."""
-    named = ((style, HEADING_STYLE.fullmatch(_value(style, "{*}name"))) for style in styles)
-    return {_attribute(style, "styleId"): int(found[1] or 1) for style, found in named if found}
+def _styles(elements: Iterable[Element]) -> Styles:
+    styles = Styles({}, set())
+    for style in elements:
+        own = _attribute(style, "styleId")
+        if found := HEADING_STYLE.fullmatch(_value(style, "{*}name")):
+            styles.levels[own] = int(found[1] or 1)
+        if own and _is_set(style, "vanish", _value(style, "{*}basedOn") in styles.hidden):
+            styles.hidden.add(own)
+    return styles
+
+
+def _is_set(element: Element, name: str, inherited: bool = False) -> bool:
+    """Whether a run or a style has this property of characters."""
+    return _value(element, f"{{*}}rPr/{{*}}{name}", str(int(inherited))) not in ("0", "false", "off")
 
 
 def _characters(element: Element) -> str:
