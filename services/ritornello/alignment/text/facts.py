@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from ritornello.alignment.text import terms
+from ritornello.alignment.text.look_backs import own_places
 from ritornello.alignment.text.words import fold, words
 from ritornello.music.keys import ACCIDENTAL, read_key
 from ritornello.music.movements import CARDINALS, ORDINALS, number_of
@@ -43,6 +44,11 @@ _BARS = re.compile(
     rf"|(?<![\w-])({_ORDINAL}) (?:bar|measure)\b(?! of (?!the (?:movement|piece|song|work)))"
     r"|\((?!12-16)(\d{2,3})[-–](\d{2,3})\)"
 )
+_LENGTH = re.compile(
+    rf"\b(?:last|final|closing|first|opening|next|for|after) (?:\d{{1,3}}(?:[-–]\d{{1,3}})?|{_CARDINAL}|few) "
+    r"(?:bars|measures)\b"
+)
+"""A count of bars, which neither is a bar's number nor leads up to one: "in the last 3 bars two chords end it"."""
 _LISTED_BARS = re.compile(
     r"(?!(?:[2369]-[48]|12-8|12-16)\b)(\d{1,3}) ?[-–] ?(\d{1,3})[:.)]? (?!min|bars|measures|years|time)"
 )
@@ -108,7 +114,9 @@ def span(fact: Fact) -> tuple[int, int]:
 
 
 def _places(text: str) -> Iterator[Fact]:
-    for first, joint, last, ordinal, bare_first, bare_last in _BARS.findall(text):
+    text = _LENGTH.sub("a while", text)
+    for found in own_places(_BARS, text):
+        first, joint, last, ordinal, bare_first, bare_last = found.groups("")
         first, last = first or ordinal or bare_first, last or bare_last
         start, end = number_of(first), number_of(last)
         if end < start and first.isdigit() and last.isdigit():  # As in "126-27".
@@ -119,7 +127,7 @@ def _places(text: str) -> Iterator[Fact]:
             yield Fact("bars", f"{start}-{end}" if end > start else str(start))
     if (listed := _LISTED_BARS.match(text)) and int(listed[1]) < int(listed[2]):
         yield Fact("bars", f"{int(listed[1])}-{int(listed[2])}")
-    for hours, minutes, seconds in _TIME.findall(text):
+    for hours, minutes, seconds in (found.groups("") for found in own_places(_TIME, text)):
         yield Fact("time", str(int(hours or 0) * 3600 + int(minutes) * 60 + int(seconds)))
     for beats, unit in _METRE.findall(_BARS.sub("", text)):
         yield Fact("metre", f"{beats}/{unit}")
