@@ -64,3 +64,17 @@ def test_a_clear_source_tells_where_a_vague_one_is():
 )
 def test_a_text_about_one_movement_is_not_split(text):
     assert set(numbers(text)) == {0}
+
+
+@pytest.mark.parametrize(
+    ("headings", "expected"),
+    [
+        (["I. Allegro", "II. Andante"], [1, 2]),
+        (["# Sonata in C: III. Rondo", "# Notes on K. 545, first movement"], [3, 1]),
+        (["II. Andante", "# A lesson"], [2, 2]),
+        (["I. Allegro", "# First movement"], [0, 0]),
+    ],
+)
+def test_notes_are_of_the_movements_that_they_are_headed_with(headings, expected):
+    found = movements_of(*(f"{heading}\n\nA melody sings over an Alberti bass. It returns." for heading in headings))
+    assert list(map(set, found)) == [{number} for number in expected]

@@ -66,7 +66,10 @@ def draft(guide: Guide, request: GuideRequest, gateway: Services) -> None:
 def _own_title(guide: Guide) -> str:
     """The chart's title, or else the source's title that has most in common with the others."""
     sources = {source.name: source for movement in reversed(guide.movements) for source in movement.alignment.sources}
-    headings = [source.title for source in sources.values() if source.title]
+    told = Counter(source.name for movement in guide.movements for source in movement.alignment.sources)
+    is_divided = sum(bool(movement.number) for movement in guide.movements) > 1
+    # The title of a note on one of several movements is not the work's.
+    headings = [source.title for source in sources.values() if source.title and told[source.name] > is_divided]
     words = {heading: set(re.findall(r"\w+", heading.lower())) for heading in headings}
     uses = Counter(word for own in words.values() for word in own)
     headings.sort(key=lambda heading: -sum(uses[word] for word in words[heading]) / (len(words[heading]) or 1))

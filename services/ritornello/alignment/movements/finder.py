@@ -12,7 +12,7 @@ import numpy as np
 
 from ritornello.alignment.embeddings.vectors import WordVectors
 from ritornello.alignment.movements.features import STATES, WITNESS_COLUMNS, Features, Inputs
-from ritornello.alignment.movements.names import namings, titled
+from ritornello.alignment.movements.names import headed, namings, titled
 from ritornello.alignment.options import SHIPPED
 from ritornello.alignment.readers.blocks import Sentence
 from ritornello.runtime.calls import checked
@@ -25,6 +25,8 @@ A_TITLE = 5.0
 """In log odds. Set by hand: the network alone doubts a title that has very little under it."""
 SURELY_SEVERAL = 2.0
 """The log odds, over all texts, at which they are divided. To cut one movement up costs more than to miss a cut."""
+HEAD = 4
+"""The sentences among which a text's own titles stand."""
 
 
 class Scores(NamedTuple):
@@ -59,18 +61,24 @@ class MovementFinder:
         return list(map(best_path, scores))
 
     def divide(self, sources: Sequence[Sequence[Sentence]]) -> list[list[int]]:
-        """The same, but a text about one movement has its number throughout, and that is 0 if all are such texts."""
-        undivided = [[0] * len(source) for source in sources]
+        """The same, but a text about one movement has its number throughout, which is 0 if nothing gives it one."""
+        titles = list(map(_title_of, sources))
+        differ = len(named := set(titles) - {0}) > 1
+        # A piece in one movement may be headed as the first.
+        undivided = [[max(named - {1}, default=0)] * len(source) for source in sources]
         if not any(each.heading or namings(each.text) for source in sources for each in source):
             return undivided
         for scores in self._passes(sources):
             # Texts that show no cut at all, when read alone, have none to show each other.
-            if not (gain := sum(max(_gain_from_dividing(each), 0) for each in scores)):
+            if not (gain := sum(max(_gain_from_dividing(each), 0) for each in scores)) and not differ:
                 break
-        if gain < SURELY_SEVERAL:
+        if gain < SURELY_SEVERAL and not differ:
             return undivided
         paths = [best_path(each, ends_in_one=True) for each in scores]
-        return [path if len(set(path) - {0}) > 1 else [path[-1]] * len(path) for path in paths]
+        return [
+            path if len(set(path) - {0}) > 1 else [title or path[-1]] * len(path)
+            for path, title in zip(paths, titles, strict=True)
+        ]
 
     def _passes(self, sources: Sequence[Sequence[Sentence]]) -> Iterator[list[Scores]]:
         features = Features(sources, self._vectors)
@@ -80,6 +88,12 @@ class MovementFinder:
             witnesses = features.witnesses(list(map(chances, scores)))
             scores = [self._network(*each) for each in checked(zip(features.inputs, witnesses, strict=True), 1)]
             yield list(map(_heeding_titles, scores, sources))
+
+
+def _title_of(sentences: Sequence[Sentence]) -> int:
+    """The movement that a text is headed with, if none of its headings names another."""
+    named = [(at, number) for at, each in enumerate(sentences) if each.heading and (number := headed(each.text))]
+    return named[0][1] if len({number for _, number in named}) == 1 and named[0][0] < HEAD else 0
 
 
 def _heeding_titles(scores: Scores, sentences: Sequence[Sentence]) -> Scores:

@@ -77,6 +77,13 @@ def titled(text: str) -> int:
     return number if number <= MOST else 0
 
 
+def headed(heading: str) -> int:
+    """The same, where it may follow the name of the work, as in "Sonata in C: II. Andante"."""
+    clauses = re.split(r"[,:(] ?| [-–—] ", heading[:LONGEST])
+    numbers = set(map(titled, clauses)) - {0}
+    return numbers.pop() if len(numbers) == 1 else 0
+
+
 def read_plan(texts: Sequence[str], named: Sequence[list[Naming]]) -> Plan:
     """From lists of movements, and from sentences such as "The second movement is a scherzo"."""
     titles = [title for text, found in zip(texts, named, strict=True) for title in _titles(text, found)]
