@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from ritornello.exports import Format, sections
 from ritornello.exports.charts import to_chart
@@ -11,7 +11,7 @@ from ritornello.exports.page.rendering import standalone
 from ritornello.exports.signatures import MAKER
 from ritornello.guide import messages, parts
 from ritornello.guide.names import titled
-from ritornello.guide.outline import Outline, Voice
+from ritornello.guide.outline import Entry, Outline, Voice
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.runtime.messages import error
 from ritornello.runtime.partial import missing, notice
@@ -108,14 +108,25 @@ def _cues(outline: Outline) -> Iterator[tuple[float, float, str]]:
     """A row's caption stays until the next one's comes."""
     for chapter in outline.chapters:
         start, end = chapter.section[:2]
-        starts = [entry.place.start for entry in chapter.entries]
-        spans = [(start, min(starts, default=end), f"[{_cue_text(chapter.title)}]")]
-        for entry, following in zip(chapter.entries, [*starts[1:], end], strict=False):
-            lines = [(_cue_text(voice.name), _cue_text(voice.text)) for voice in entry.voices]
-            text = "\n".join(f"<v {name}>{name}: {said}</v>" for name, said in lines)
-            spans.append((entry.place.start, following if following > entry.place.start else entry.place.end, text))
-        for first, last, text in spans:
-            yield from ((since, until, text) for since, until in outline.clock.heard(first, last) if until > since)
+        playings = list(outline.clock.heard(start, end))
+        cues = [(since, _caption(entry)) for entry in chapter.entries for since in _cue_times(entry, end, outline)]
+        taken = {since for since, _ in cues}
+        cues += [(since, f"[{_cue_text(chapter.title)}]") for since, _ in playings if since not in taken]
+        edges = sorted(taken.union(*playings))
+        ends = {until for _, until in playings} - {since for since, _ in playings}
+        following = {since: until for since, until in pairwise(edges) if since not in ends}
+        yield from ((since, following[since], text) for since, text in cues if since in following)
+
+
+def _cue_times(entry: Entry, end: float, outline: Outline) -> list[float]:
+    if entry.seconds is not None:
+        return [entry.seconds]
+    return [since for since, _ in outline.clock.heard(entry.place.start, min(entry.place.end, end))]
+
+
+def _caption(entry: Entry) -> str:
+    lines = [(_cue_text(voice.name), _cue_text(voice.text)) for voice in entry.voices]
+    return "\n".join(f"<v {name}>{name}: {said}</v>" for name, said in lines)
 
 
 def _cue_text(text: str) -> str:

@@ -21,6 +21,7 @@ LOOSE_POINTER = re.compile(
 )
 ELSEWHERE = re.compile(r"\b(?:1[6-9]\d\d|20[0-4]\d)s?\b|\b(?:Op|K|KV|BWV|Hob|D|WoO)\.? ?\d")
 """A year or a catalogue number: history, or another work."""
+TIMED = re.compile(r"\W?\d\d?:\d\d")
 PLACES = ("bars", "time")
 SHORT_PARAGRAPH, SHORT_SENTENCE = 3, 14
 LIKELY, SURE = 0.5, 0.75
@@ -28,11 +29,17 @@ FEW_FACTS, FEW_LINKS = 0.25, 0.1
 """As shares of a source's sentences."""
 
 
+def names_a_place(movement: Movement, ref: Ref, kinds: tuple[str, ...]) -> bool:
+    """Itself, or by a heading such as "1:44 Development" just above it."""
+    above = movement[ref[0], max(ref[1] - 1, 0)]
+    return any(map(movement[ref].states, kinds)) or bool(above.heading and TIMED.match(above.text))
+
+
 def with_a_place(movement: Movement) -> list[Ref]:
     """Remarks that name a bar, a time or a section of a song, and so are none."""
     in_rows, kinds = movement.row_of(), (*PLACES, "section") if movement.style == "song" else PLACES
     remarks = (ref for ref in movement.refs() if ref not in in_rows and not movement[ref].heading)
-    return [ref for ref in remarks if any(map(movement[ref].states, kinds)) and movement.title != WHOLE_WORK]
+    return [ref for ref in remarks if names_a_place(movement, ref, kinds) and movement.title != WHOLE_WORK]
 
 
 def beside_the_point(movement: Movement) -> set[Ref]:

@@ -1,13 +1,11 @@
 """When each position of a movement is heard."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from ritornello.guide.prose import times_of
-from ritornello.guide.records import Movement, Recording, Tap
+from ritornello.guide.records import Movement, Recording, Row, Section, Tap
 from ritornello.guide.ruler import Ruler
 
 PACES = {"seconds": 1.0, "beats": 0.5, "quarters": 0.5, "positions": 2.0, "": 10.0}
@@ -31,6 +29,7 @@ class Stretch(NamedTuple):
 class Clock:
     def __init__(self, movement: Movement) -> None:
         self.is_assumed = not movement.recording.taps and not (movement.piece and movement.piece.unit == "seconds")
+        self._is_authors = bool(movement.recording.taps) and not any(movement.recording[:2])
         self._runs: list[list[Stretch]] = []
         for stretch in _stretches(movement):
             if not self._runs or abs(self._runs[-1][-1].end - stretch.start) > HAIR:
@@ -48,6 +47,18 @@ class Clock:
     def first_heard(self, start: float, end: float) -> float | None:
         return None if self.is_assumed else next((since for since, _ in self.heard(start, end)), None)
 
+    def position_at(self, seconds: float) -> float | None:
+        for start, end, since, until in (stretch for run in self._runs for stretch in run):
+            if since <= seconds < until:
+                return start + (seconds - since) / (until - since) * (end - start)
+        return None
+
+    def told(self, row: Row, section: Section) -> int | None:
+        """The row's own time, while its author's times keep the clock. It holds for one playing of its section."""
+        if row.seconds is None or not self._is_authors:
+            return None
+        return row.seconds if any(since <= row.seconds < until for since, until in self.heard(*section[:2])) else None
+
 
 def pace(movement: Movement) -> float:
     return PACES.get(movement.piece.unit if movement.piece else "", 1.0)
@@ -63,15 +74,12 @@ def followed(movement: Movement, name: str, stretches: Iterable[Stretch]) -> Rec
 
 
 def of_authors(movement: Movement) -> Recording:
-    """The times of the author who gives most, as far as they rise. Others have heard other recordings."""
-    given: dict[int, list[Tap]] = defaultdict(list)
-    for row in movement.rows:
-        for ref in row.sentences:
-            given[ref[0]] += [Tap(row.place.start, time) for time in times_of(movement[ref])[:1]]
-    taps: list[Tap] = []
-    for tap in max(given.values(), key=len, default=[]):
-        if not taps or (tap.position > taps[-1].position and tap.seconds > taps[-1].seconds):
-            taps.append(tap)
+    """The times of the rows, as far as the music moves on with them or goes back to repeat a section."""
+    starts, taps = {section.start for section in movement.sections}, list[Tap]()
+    for seconds, place in sorted((row.seconds, row.place) for row in movement.rows if row.seconds is not None):
+        repeats = movement.style == "classical" and place.certainty == "stated" and place.start in starts
+        if not taps or (seconds > taps[-1].seconds and (place.start > taps[-1].position or repeats)):
+            taps.append(Tap(place.start, seconds))
     return Recording(taps=tuple(taps)) if len(taps) > 1 else Recording()
 
 
@@ -82,7 +90,8 @@ def _stretches(movement: Movement) -> Iterator[Stretch]:
         timed = not duration or (movement.piece and movement.piece.unit == "seconds")
         yield Stretch(0, ends[-1], 0, ends[-1] * pace(movement) if timed else duration)
     elif ends:
-        so_far = (taps[-1].seconds - taps[0].seconds) / max(taps[-1].position - taps[0].position, 1)
+        onward = [(tap, later) for tap, later in pairwise(taps) if later.position > tap.position]
+        so_far = sum(b.seconds - a.seconds for a, b in onward) / max(sum(b.position - a.position for a, b in onward), 1)
         last = Tap(ends[-1], duration or taps[-1].seconds + so_far * (ends[-1] - taps[-1].position))
         for tap, later in pairwise([*taps, last]):
             own_end = ends[min(bisect_right(ends, tap.position), len(ends) - 1)]

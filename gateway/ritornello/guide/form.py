@@ -1,25 +1,17 @@
 """Weighs the form that the music shows against the one that the authors tell, and leaves one."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from statistics import median_low
 
+from ritornello.guide import themes
 from ritornello.guide.names import source_names
-from ritornello.guide.prose import KIN, bars_of, form_of
+from ritornello.guide.prose import KIN, bars_of, form_of, starts_of
 from ritornello.guide.records import Movement, Ref, Row, Section
 from ritornello.guide.ruler import Ruler
 from ritornello.music.sections import CLASSICAL_NAMES, classical_form, form_name, pattern_of
 
-STARTS = (
-    r"(?i)\b(?:{name})\b(?: section| proper)?\W{{1,4}}(?:(?:which|then|now|finally|itself) )?"
-    r"(?:(?:begins|starts|opens|arrives|follows|comes|runs|is reached)\b[^.;]{{0,25}}?)?(?:(?:at|in|from) )?"
-    r"(?:bars?|measures?|mm?|bb?)\b\.? ?{bar}\b"
-    r"|\b(?:bars?|measures?|mm?|bb?)\b\.? ?{bar}\b[-–\d]*\W{{1,4}}"
-    r"(?:the )?(?:{name})\b(?: section)?(?! ends| closes|['’]s)"
-)
-"""As in "The development begins at bar 29", "Coda (bars 70–73)" and "b. 42: recapitulation"."""
 WORTH_SAYING = 4
 """The bars by which the authors and the music may differ without a word about it."""
 SPARE_BARS = 0.1
@@ -66,7 +58,8 @@ def heed_stated_starts(movement: Movement) -> None:
                     f"the music alone suggests {ruler.point(heard)}."
                 )
             sections[at - 1 : at + 1] = sections[at - 1]._replace(end=start), sections[at]._replace(start=start)
-    _fit_themes(movement)
+    themes.fit(movement)
+    themes.heed_stated_starts(movement)
 
 
 def weigh_against_the_prose(movement: Movement) -> None:
@@ -87,7 +80,7 @@ def weigh_against_the_prose(movement: Movement) -> None:
             f"the music alone suggests {heard}."
         )
         movement.sections, movement.piece.form = told, form
-        _fit_themes(movement)
+        themes.fit(movement)
         for row in movement.rows:
             row.place = row.place._replace(end=min(row.place.end, Ruler(movement).section_of(row.place.start).end))
 
@@ -120,9 +113,7 @@ def _stated_starts(movement: Movement) -> dict[str, int]:
     stated: dict[str, list[int]] = defaultdict(list)
     for sentence in map(movement.__getitem__, movement.refs()):
         for label in set(sentence.states("part")) & CLASSICAL_NAMES.keys():
-            name = pattern_of(CLASSICAL_NAMES[label])
-            bars = (bar for bar, _ in bars_of(sentence)[:2])
-            stated[label] += [bar for bar in bars if re.search(STARTS.format(name=name, bar=bar), sentence.text)][:1]
+            stated[label] += starts_of(pattern_of(CLASSICAL_NAMES[label]), sentence)[:1]
     return {label: median_low(bars) for label, bars in stated.items() if bars}
 
 
@@ -139,15 +130,3 @@ def _unheard_sections(movement: Movement) -> Iterator[str]:
 
 def _is_headed(movement: Movement) -> bool:
     return all(section.heading for section in movement.sections)
-
-
-def _fit_themes(movement: Movement) -> None:
-    """To the expositions and recapitulations as they now are."""
-    if piece := movement.piece:
-        homes = [section for section in movement.sections if section.label in ("exposition", "recapitulation")]
-        cut = (
-            theme._replace(start=max(theme.start, home.start), end=min(theme.end, home.end))
-            for theme in piece.themes
-            for home in homes
-        )
-        piece.themes = [theme for theme in cut if theme.start < theme.end]

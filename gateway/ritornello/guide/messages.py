@@ -46,7 +46,7 @@ def write(movement: Movement, message: guide_pb2.Movement) -> guide_pb2.Movement
     if not movement.sections:
         return message
     ruler, clock = Ruler(movement), Clock(movement)
-    message.placings.extend(_placing(row.place, ruler, clock) for row in movement.rows)
+    message.placings.extend(_placing(row, ruler, clock) for row in movement.rows)
     if movement.piece:
         _write_form(movement.piece, ruler, message.segmentation)
     else:
@@ -143,14 +143,16 @@ def _section(section: Section, ruler: Ruler) -> segmentation_pb2.Section:
     return segmentation_pb2.Section(**given, **_bars(ruler, section.start, section.end))
 
 
-def _placing(place: records.Place, ruler: Ruler, clock: Clock) -> guide_pb2.Placing:
+def _placing(row: records.Row, ruler: Ruler, clock: Clock) -> guide_pb2.Placing:
+    place = row.place
     section = ruler.sections[index := ruler.section_at(place.start)]
+    told = clock.told(row, section)
     return guide_pb2.Placing(
         **place._asdict(),
         **_bars(ruler, place.start, place.end),
         part=section.name or section.label,
         section=index if ruler.piece else None,
-        seconds=clock.first_heard(place.start, place.end),
+        seconds=clock.first_heard(place.start, place.end) if told is None else told,
     )
 
 

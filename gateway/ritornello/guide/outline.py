@@ -50,6 +50,8 @@ class Entry(NamedTuple):
     """That of a sonata form, for the first entry on which the music and the prose agree."""
     chords: list[str]
     voices: list[Voice]
+    seconds: int | None
+    """Set when it tells of one playing only, at its author's time."""
 
 
 class Chapter(NamedTuple):
@@ -111,8 +113,14 @@ class Outline:
                 self._time(start, end),
                 [signed(key) for key, _ in groupby(passed)],
                 [] if rows[at] else self._chords(start, end),
-                list(self._entries(_read_as_one(rows[at], has_places=bool(self.piece)), section, ruler)),
+                list(self._entries(self._as_heard(rows[at], section), section, ruler)),
             )
+
+    def _as_heard(self, rows: list[Row], section: Section) -> list[Row]:
+        """What is told of a repeat comes after the first time through."""
+        ends = [until for _, until in self.clock.heard(*section[:2])]
+        rows = sorted(rows, key=lambda row: bisect_right(ends, self.clock.told(row, section) or 0))
+        return _read_as_one(rows, has_places=bool(self.piece))
 
     def _entries(self, rows: list[Row], section: Section, ruler: Ruler) -> Iterator[Entry]:
         themes = self.piece.themes if self.piece and section.label in ("exposition", "recapitulation") else []
@@ -126,7 +134,9 @@ class Outline:
             )
             reason, chords = REASONS.get(basis, ""), self._chords(start, end)
             new_theme = titled(theme) * (theme != last)
-            yield Entry(row.place, where, self._time(start, end), reason, new_theme, chords, self.voices(row.sentences))
+            told = self.clock.told(row, section)
+            time = self._time(start, end) if told is None else minutes(told)
+            yield Entry(row.place, where, time, reason, new_theme, chords, self.voices(row.sentences), told)
             last = theme
 
     def _time(self, start: float, end: float) -> str:
@@ -149,7 +159,7 @@ def _read_as_one(rows: list[Row], *, has_places: bool) -> list[Row]:
     for row in rows:
         is_lone = not has_places and len({source for source, _ in row.sentences}) == 1
         runs_on = in_run and is_lone and row.seconds is None and len(joined[-1].sentences + row.sentences) <= RUN_ON
-        if runs_on or (joined and joined[-1].place[:2] == row.place[:2]):
+        if runs_on or (joined and joined[-1].place[:2] == row.place[:2] and row.seconds in (None, joined[-1].seconds)):
             joined[-1].sentences += row.sentences
             joined[-1].place = joined[-1].place._replace(end=row.place.end)
         else:

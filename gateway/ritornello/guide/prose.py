@@ -26,6 +26,15 @@ ELSEWHERE = re.compile(
     r"(?i)\b(?:as|than|like|unlike|from|since|after|before|until|till|to|into|of|with|cf|see|heard|earlier)\b"
     r"[^.;,]{0,20}?(?:\b(?:bars?|measures?|mm?|bb?)\b\.? ?\d|\d:\d\d|\b(?:verse|chorus|bridge|intro|outro|solo)\b)"
 )
+STARTS = (
+    r"(?i)\b(?:{name})\b(?: section| proper)?\W{{1,4}}(?:(?:which|then|now|finally|itself) )?"
+    r"(?:(?:begins|starts|opens|arrives|enters|returns|follows|comes|runs|is reached)\b[^.;]{{0,25}}?)?"
+    r"(?:(?:at|in|from) )?"
+    r"(?:bars?|measures?|mm?|bb?)\b\.? ?{bar}\b"
+    r"|\b(?:bars?|measures?|mm?|bb?)\b\.? ?{bar}\b[-–\d]*\W{{1,4}}"
+    r"(?:the )?(?:{name})\b(?: section)?(?! ends| closes|['’]s)"
+)
+"""As in "The development begins at bar 29", "Coda (bars 70–73)" and "b. 42: recapitulation"."""
 KIN = {
     "exposition": "opening", "development": "middle", "recapitulation": "return",
     "opening": "exposition", "middle": "development", "return": "recapitulation",
@@ -50,6 +59,12 @@ def form_of(texts: Iterable[str]) -> str:
 def bars_of(sentence: Sentence) -> list[tuple[int, int]]:
     found = (re.fullmatch(r"([0-9]{1,6})(?:-([0-9]{1,6}))?", value) for value in sentence.states("bars"))
     return [(int(match[1]), max(int(match[1]), int(match[2] or 0))) for match in found if match]
+
+
+def starts_of(name: str, sentence: Sentence) -> list[int]:
+    """The bars at which it says that something begins. `name` is a pattern."""
+    bars = [bar for bar, _ in bars_of(sentence)[:2] if re.search(name, sentence.text, re.I)]
+    return [bar for bar in bars if re.search(STARTS.format(name=name, bar=bar), sentence.text)]
 
 
 def times_of(sentence: Sentence) -> list[int]:

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from ritornello.guide.asides import names_a_place
 from ritornello.guide.records import Movement, Ref
 
 GENERAL = 0.3
@@ -36,7 +37,7 @@ def signs(movement: Movement) -> Iterator[tuple[Ref, dict[str, float]]]:
         linked[link.right].append((link.confidence, link.left))
     for ref in row_of:
         sentence, (source, number) = movement[ref], ref
-        if not sentence.aside or any(map(sentence.states, ("bars", "time", "section"))):
+        if not sentence.aside or names_a_place(movement, ref, ("bars", "time", "section")):
             continue
         surest, partner = max(linked[ref], default=(0, ref))
         before = movement[source, number - 1] if number else None

@@ -47,21 +47,23 @@ class Said(NamedTuple):
     sentence: Sentence
     opens: bool
     """A paragraph."""
+    heading: str = ""
 
 
 def accounts(movement: Movement) -> list[list[Said]]:
     """Each author's sentences that are in rows."""
     in_rows, found = movement.row_of(), []
     for source, prose in enumerate(movement.sources):
-        account, above, paragraph = [], tuple[tuple[str, str], ...](), -1
+        account, above, paragraph = [], Sentence(""), -1
         for number, sentence in enumerate(prose.sentences):
             if sentence.heading:
-                above = sentence.facts
+                above = sentence
             elif (source, number) in in_rows:
                 kinds = {kind for kind, _ in sentence.facts} | {"key"}
-                facts = (*sentence.facts, *(fact for fact in above if fact[0] not in kinds))
-                account.append(Said((source, number), sentence._replace(facts=facts), sentence.paragraph != paragraph))
-                above, paragraph = (), sentence.paragraph
+                facts = (*sentence.facts, *(fact for fact in above.facts if fact[0] not in kinds))
+                opens = sentence.paragraph != paragraph
+                account.append(Said((source, number), sentence._replace(facts=facts), opens, above.text))
+                above, paragraph = Sentence(""), sentence.paragraph
         found += [account] if account else []
     return found
 
@@ -91,7 +93,7 @@ class Evidence:
     def of(self, account: list[Said]) -> list[dict[str, np.ndarray]]:
         cells, met, found = self.cells, set[str](), []
         shares = _own_shares(account, cells)
-        for at, (_, sentence, opens) in enumerate(account):
+        for at, (_, sentence, opens, _) in enumerate(account):
             signs = [
                 *((f"{name}, new paragraph", self.landmarks[name]) for name in ("part start", "theme start") if opens),
                 *_order(at, len(account), shares[at], cells),
@@ -178,7 +180,7 @@ def _own_shares(account: list[Said], cells: Cells) -> list[float | None]:
     """How far through an author's times, or bars that the piece does not number, each sentence is."""
     marks = [
         None if stated(sentence, cells)[1] else next(iter(times_of(sentence) or dict(bars_of(sentence))), None)
-        for _, sentence, _ in account
+        for _, sentence, *_ in account
     ]
     given = [mark for mark in marks if mark is not None]
     if len(set(given)) < 3:

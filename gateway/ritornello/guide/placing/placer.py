@@ -2,45 +2,31 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import cache
-from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from ritornello.guide.placing import timetable
 from ritornello.guide.placing.cells import Cells, around
 from ritornello.guide.placing.chain import MOVES, Chain
 from ritornello.guide.placing.evidence import OUTRIGHT, Evidence, Said, accounts, only_section, stated
-from ritornello.guide.prose import bars_of, refers_elsewhere
-from ritornello.guide.records import Movement, Place, Ref, Row
+from ritornello.guide.placing.rows import NEAR, Start, in_the_repeat, rows_of
+from ritornello.guide.prose import bars_of, refers_elsewhere, times_of
+from ritornello.guide.records import Movement, Place, Ref, Row, Sentence
 from ritornello.runtime.models import locate, read_manifest
 from ritornello.runtime.numerics import viterbi
 
 NAME, SHIPPED = "placer", Path(__file__).parents[1] / "models"
 Weights = Mapping[str, float]
 Signs = dict[str, np.ndarray]
-NEAR, LIKELY = 3, 0.9
-"""A place is likely when the sentence has this chance of starting within so many cells of it."""
+LIKELY = 0.9
+"""A place is likely when the sentence has this chance of starting near it."""
 AS_NAMED = 8.0
 """In log odds. A listener expects a sentence that names one section of a song to stand under such a section."""
 GOING_BACK = 1.5
 """What it costs to break an author's order, in sentences placed right."""
-REACH, LEAST_REACH = 0.06, 4
-"""How far a row runs when nothing says where it ends: a share of the piece, and at least so many cells."""
-CERTAINTIES = ("rough", "likely", "stated")
-
-
-class Start(NamedTuple):
-    cell: int
-    chance: float
-    place: Place
-    """Its end is 0 unless the sentence gives one."""
-
-    @property
-    def rank(self) -> tuple[int, float]:
-        return CERTAINTIES.index(self.place.certainty), self.chance
 
 
 class Placer(NamedTuple):
@@ -50,8 +36,17 @@ class Placer(NamedTuple):
 
     def rows(self, movement: Movement) -> list[Row]:
         cells, told = Cells(movement), accounts(movement)
+        seconds = max(map(_times, told), key=len, default={})
+        marks = {ref: mark for account in told for ref, mark in timetable.marks(account, cells).items()}
+        repeats = {ref for ref, mark in marks.items() if mark.is_repeat}
+        timed = {said.ref: _timed(said, marks[said.ref], cells) for own in told for said in own if said.ref in marks}
+        # A repeat goes back, which a chain takes for a fault.
+        told = [rest for account in told if (rest := [said for said in account if said.ref not in repeats])]
         evidence = Evidence(cells)
         signs = [evidence.of(account) for account in told]
+        for account, own in zip(told, signs, strict=True):
+            for at in (at for at, said in enumerate(account) if said.ref in timed):
+                own[at][OUTRIGHT] = cells.index == timed[account[at].ref].cell
         add_partners(
             movement, told, signs, [chances(*each, evidence, self.alone) for each in zip(told, signs, strict=True)]
         )
@@ -60,14 +55,18 @@ class Placer(NamedTuple):
             for account, own in zip(told, signs, strict=True)
             for ref, start in self._starts(account, own, evidence)
         }
-        return _with_ends(_regrouped(movement.rows, starts), cells)
+        starts = {ref: start._replace(seconds=seconds.get(ref)) for ref, start in (starts | timed).items()}
+        again = rows_of(movement.rows, {ref: starts.pop(ref) for ref in repeats}, cells)
+        for row in again:
+            row.place = in_the_repeat(row.place, cells.ruler)
+        return sorted(rows_of(movement.rows, starts, cells) + again, key=lambda row: row.place.start)
 
     def _starts(self, account: list[Said], signs: list[Signs], evidence: Evidence) -> Iterator[tuple[Ref, Start]]:
         believed, cells = chances(account, signs, evidence, self.together), evidence.cells
         given = [stated(said.sentence, cells) for said in account]
         gains = np.array([around(row, NEAR) for row in believed])
         path = viterbi(gains, -GOING_BACK * (cells.index < cells.index[:, None]))
-        for (ref, sentence, _), cell, own, row, (basis, places) in zip(
+        for (ref, sentence, *_), cell, own, row, (basis, places) in zip(
             account, path, signs, believed, given, strict=True
         ):
             chance = float(row[max(cell - NEAR, 0) : cell + NEAR + 1].sum())
@@ -79,10 +78,8 @@ class Placer(NamedTuple):
                 certainty = "stated" if cell == section[0] else "likely"
                 yield ref, Start(cell, chance, Place(float(cells.starts[cell]), 0, "section", certainty))
             elif spans:
-                start, end = min(spans, key=lambda span: abs(span[0] - cells.starts[cell]))
-                is_closed = basis == "bars" and any(last > first for first, last in bars_of(sentence))
-                is_closed = is_closed and end > cells.ruler.step_after(start)
-                yield ref, Start(cells.at(start), chance, Place(start, end * is_closed, basis, "stated"))
+                span = min(spans, key=lambda span: abs(span[0] - cells.starts[cell]))
+                yield ref, Start(cells.at(span[0]), chance, _stated_place(sentence, span, basis, cells))
             else:
                 basis, certainty = (
                     (self._basis(own | evidence.landmarks, cell), "likely") if chance > LIKELY else ("order", "rough")
@@ -133,41 +130,20 @@ def add_partners(movement: Movement, told: list[list[Said]], signs: list[list[Si
                 own[f"order: near its {name}"] = np.sqrt(around(pull, 3))
 
 
-def _regrouped(rows: list[Row], starts: dict[Ref, Start]) -> list[tuple[Row, Start]]:
-    """A row stays whole as far as its sentences agree on the place. Rows that start together become one."""
-    parts: list[tuple[Row, Start]] = []
-    for row in rows:
-        waiting = sorted(
-            (ref for ref in row.sentences if ref in starts), key=lambda ref: starts[ref].rank, reverse=True
-        )
-        while waiting:
-            lead = starts[waiting[0]]
-            joins = {ref for ref in waiting if _goes_with(starts[ref], lead)}
-            parts.append((replace(row, sentences=sorted(joins)), lead))
-            waiting = [ref for ref in waiting if ref not in joins]
-    merged = []
-    for _, run in groupby(sorted(parts, key=lambda part: part[1].place.start), lambda part: part[1].place.start):
-        own = list(run)
-        row, lead = max(own, key=lambda part: part[1].rank)
-        seconds = next((each.seconds for each, _ in own if each.seconds is not None), None)
-        sentences = sorted(ref for each, _ in own for ref in each.sentences)
-        merged.append((replace(row, sentences=sentences, seconds=seconds), lead))
-    return merged
+def _times(account: list[Said]) -> dict[Ref, int]:
+    return {said.ref: times[0] for said in account if (times := times_of(said.sentence))}
 
 
-def _goes_with(start: Start, lead: Start) -> bool:
-    if start.place.certainty == "stated":
-        return start.place.start == lead.place.start
-    return abs(start.cell - lead.cell) <= (1 if start.place.certainty == "likely" else NEAR)
+def _timed(said: Said, mark: timetable.Mark, cells: Cells) -> Start:
+    """Bars that it gives are surer than the clock."""
+    basis, places = stated(said.sentence, cells)
+    if places:
+        return Start(cells.at(places[0][0][0]), 1, _stated_place(said.sentence, places[0][0], basis, cells))
+    grounds = ("section", "stated") if mark.opens else ("time", "likely")
+    return Start(mark.cell, 1, Place(float(cells.starts[mark.cell]), 0, *grounds))
 
 
-def _with_ends(rows: list[tuple[Row, Start]], cells: Cells) -> list[Row]:
-    """A row runs to the next, within its section. It stops sooner if nothing says that it is about all of that."""
-    reach = max(LEAST_REACH, round(REACH * cells.count))
-    for at, (row, (cell, _, place)) in enumerate(rows):
-        stop = min(rows[at + 1][1].cell if at + 1 < len(rows) else cells.count, cells.count)
-        last = max(int(np.flatnonzero(cells.section[: max(stop, cell + 1)] == cells.section[cell])[-1]), cell)
-        is_whole = place.basis == "section" or cells.is_song or last - cell < 2 * reach
-        end = float(cells.ends[last if is_whole else cell + reach - 1])
-        row.place = place._replace(end=place.end or max(end, cells.ruler.step_after(place.start)))
-    return [row for row, _ in rows]
+def _stated_place(sentence: Sentence, span: tuple[float, float], basis: str, cells: Cells) -> Place:
+    start, end = span
+    is_closed = basis == "bars" and any(last > first for first, last in bars_of(sentence))
+    return Place(start, end * (is_closed and end > cells.ruler.step_after(start)), basis, "stated")

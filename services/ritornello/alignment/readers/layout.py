@@ -30,6 +30,7 @@ POSITION = re.compile(
     re.I,
 )
 """A time or some bars, as in the first column of a listening guide."""
+TIMED = re.compile(rf"\s[(\[]?{_TIME}[)\]]?$")
 BULLET = re.compile(r"\s*(?:[-*+•·▪‣◦–→]|->) +|\s*・")
 HALF_SAID = re.compile(
     r"(?i)(?:[,:;(、，،]|--|—|\b(?:e\.g\.|i\.e\.|viz\.|the|an?|of|and|or|in|to|by|with|is|as|that|for))$"
@@ -75,7 +76,8 @@ def paragraphs_of(lines: Sequence[str]) -> Iterator[tuple[int, int, bool]]:
 def laid_out(text: str, line: int = 0, page: int = 0, *, point: bool = False, level: int = MINOR_HEADING) -> Block:
     """A block of a format without styles. A point is a heading only if it has nothing but a title's words."""
     text = (text[bullet.end() :] if (bullet := BULLET.match(text)) else text).strip()
-    if is_title(text) and not (point and (bullet or POSITION.match(text) or _plain_words(text))):
+    has_place = POSITION.match(text) or (TIMED.search(text) and not NUMBERED.match(text))
+    if is_title(text) and not (point and (bullet or has_place or _plain_words(text))):
         return Block(text, line, page, level)
     return Block(text, line, page, point=point and len(text) <= LONGEST_POINT)
 

@@ -154,12 +154,17 @@ def _thread(
     for index, (ref, pull) in enumerate(zip(account, pulls, strict=True)):
         sure = [row_of[other] for other, chance in partners.get(ref, {}).items() if chance >= SURE and other in row_of]
         row = chain.get(index, None if ref in rooted else max(sure, key=pull.__getitem__, default=None))
-        if row is None or joined[row] + len(waiting) * (row == done - 1) >= MOST_FROM_A_SOURCE:
+        between = [each for (each,) in waiting] if row == done - 1 else []
+        if (
+            row is None
+            or joined[row] + len(between) >= MOST_FROM_A_SOURCE
+            or len({times[each].seconds for each in (*rows[row], *between, ref) if each[0] == ref[0]} - {None}) > 1
+        ):
             waiting.append([ref])
             continue
         if index in chain and row < done:  # What an author says between two sentences on a moment is about it too.
-            rows[row] += [between for (between,) in waiting]
-            joined[row] += len(waiting)
+            rows[row] += between
+            joined[row] += len(between)
             waiting = []
         elif index in chain:
             threaded += [*interleaved(row), rows[row]]
