@@ -1,10 +1,12 @@
 import json
 import shutil
+from itertools import pairwise
 
 import pytest
 from servers import free_port
 from sounds import BAR, CHORUS, VERSE, encoded, played
 
+from ritornello.cli.writing import Writer
 from ritornello.exports.guides import to_captions, to_markdown
 from ritornello.gateway import assembly
 from ritornello.gateway.examples import example
@@ -103,6 +105,57 @@ def test_files_are_used_as_what_they_are(gateway, examples):
 def test_prose_that_is_full_of_keys_is_no_chart(gateway):
     notes = "A section in C, then G, D and A minor.\nB section in F, Bb and Eb.\nA again in C."
     assert not gateway.make_guide(GuideRequest(sources=[File(text=notes)])).movements[0].segmentation.chords
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "b.1-4 1st subj, C major\nb.14-21 2nd subj, G major\nb.29 devt, G minor, D minor\nb.42 recap, F major",
+        "bb. 1-4: theme, C\nbb. 14-21: 2nd theme, G\nbb. 29-41: dev, Gm Dm Am\nbb. 42-45: recap, F",
+    ],
+)
+def test_shorthand_is_no_chart(gateway, notes):
+    guide = gateway.make_guide(GuideRequest(sources=[File(text=notes), example("k545").chords]))
+    assert [each.first_bar for each in guide.movements[0].placings] == [1, 14, 29, 42]
+
+
+def test_a_doubtful_chart_yields_to_the_one_that_is_named(gateway):
+    notes = File(
+        name="notes.txt",
+        text="Opening tune goes\nC G7 C F\nSecond tune goes like this\nG D7 G\nvery brightly, like some small child",
+    )
+    guide = gateway.make_guide(GuideRequest(sources=[notes], chords=example("k545").chords))
+    assert [(each.code, each.place.file) for each in guide.warnings] == [("read_as_prose", "notes.txt")]
+
+
+@pytest.mark.parametrize("work", ["", "Mozart Sonata K. 545"])
+def test_notes_on_different_movements_are_kept_apart(gateway, work):
+    notes = [
+        File(name=name, text=f"{name}\n\nA melody opens it. It returns.") for name in ("I. Allegro", "II. Andante")
+    ]
+    guide = gateway.make_guide(GuideRequest(sources=notes, work=work))
+    assert [(each.number, len(each.alignment.sources)) for each in guide.movements] == [(1, 1), (2, 1)]
+    assert guide.title == (work or "Listening guide")
+
+
+def test_themes_start_where_an_author_says(gateway):
+    guide = gateway.make_guide(example("k545"))
+    themes = [(each.label, each.first_bar, each.last_bar) for each in guide.movements[0].segmentation.themes]
+    assert {("transition", 5, 13), ("second theme", 14, 26), ("second theme", 59, 70)} <= set(themes)
+    entries = [entry for chapter in outline_of(guide).chapters for entry in chapter.entries]
+    assert [entry.where for entry in entries if entry.theme == "Second theme"] == ["Bars 14–17", "Bars 59–62"]
+    assert all(one.place.end <= other.place.start for one, other in pairwise(entries))
+
+
+@pytest.mark.parametrize(("name", "advice"), [("out.pdf", "print"), ("out.DOCX", ".md"), ("out.csv", "--format")])
+def test_an_ending_that_is_not_written_is_refused(cli, examples, tmp_path, name, advice):
+    run = cli("guide", examples / "k545", "-o", tmp_path / name)
+    assert (run.returncode, advice in run.stderr, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_no_command_writes_under_the_ending_of_another_format(tmp_path):
+    with pytest.raises(RitornelloError, match=r"no format ends in \.xlsx"):
+        Writer(force=True).write(b"text", tmp_path / "out.xlsx")
 
 
 def test_notes_are_all_kept_when_the_work_is_named(gateway):

@@ -41,6 +41,8 @@ class Output(contextlib.ExitStack):
         self._path = "" if options.output == writing.STANDARD_OUTPUT else options.output or ""
         self._is_folder = bool(self._path) and (Path(self._path).is_dir() or self._path.endswith(("/", os.sep)))
         suffix = "" if self._is_folder else Path(self._path).suffix.lower()
+        if suffix:
+            writing.check_ending(self._path)
         self._name, self._format = _choose(options.format, suffix, kind, own)
         self._origins, self._inputs = inputs, files.Inputs(inputs)
         self._tries: Counter[Path] = Counter()

@@ -15,10 +15,27 @@ from ritornello.cli.terminal import printable, show_progress
 from ritornello.runtime.errors import Code, Place, RitornelloError
 
 STANDARD_OUTPUT = "-"
+NEVER_WRITTEN = {
+    ".pdf": "write .html with `ritornello guide`, and print that to PDF from a browser",
+    ".doc .docx .odt .rtf .pages .epub .tex": "write .html or .md, and open or convert that in a word processor",
+    ".xls .xlsx .ods .numbers": "write .csv with `segment` or `align`, and open that in a spreadsheet",
+    ".ppt .pptx .odp .key": "write .html or .md, and paste from that",
+    ".jpg .jpeg .gif .webp .tif .tiff .bmp": "write .png or .svg with `segment`",
+    ".srt": "write .vtt captions with `ritornello guide`",
+    ".xml .musicxml .mxl .mid .midi .mscz .sib .mp3 .wav .flac .ogg .m4a .mp4 .yaml .yml .zip .gz": "write .json",
+}
+"""Endings that promise a format which no command writes, and what to do instead."""
 
 
 def add_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="let -o replace what is there, without asking")
+
+
+def check_ending(path: str | Path) -> None:
+    suffix = Path(path).suffix.lower()
+    for endings, advice in NEVER_WRITTEN.items():
+        if suffix in endings.split():
+            raise RitornelloError(f"no format ends in {suffix}; {advice}", Code.INVALID_OPTION, Place(str(path)))
 
 
 class Writer:
@@ -36,6 +53,7 @@ class Writer:
     @contextlib.contextmanager
     def file(self, path: Path) -> Iterator[BinaryIO]:
         """What is written takes the file's place when the block ends well."""
+        check_ending(path)
         with _placed(path):
             if path.exists() and not path.is_file():  # A device or a pipe has no content to lose.
                 with path.open("wb") as stream:

@@ -23,6 +23,9 @@ from ritornello.v1.common_pb2 import File
 from ritornello.v1.guide_pb2 import Guide, GuideRequest
 
 SUFFIXES = {
+    "": "html",
+    ".html": "html",
+    ".htm": "html",
     ".json": "json",
     ".md": "markdown",
     ".markdown": "markdown",
@@ -57,6 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from ritornello.exports import format_for
 
+    name = _format_name(options)
     sources, unread = _read_sources(options)
     if unread and not sources:
         return max(map(terminal.report, unread))
@@ -68,9 +72,19 @@ def run(options: argparse.Namespace) -> int:
     guide.partial = bool(missing(guide))
     for warning in guide.warnings if not opened else []:
         terminal.report(warning)
-    by_suffix = SUFFIXES.get(Path(options.output).suffix.lower(), "html") if options.output else "markdown"
-    writing.Writer(options.force).write(format_for(Guide, options.format or by_suffix).write(guide), options.output)
+    writing.Writer(options.force).write(format_for(Guide, name).write(guide), options.output)
     return int(guide.partial and not opened)
+
+
+def _format_name(options: argparse.Namespace) -> str:
+    if not options.output:
+        return options.format or "markdown"
+    writing.check_ending(options.output)
+    suffix = Path(options.output).suffix.lower()
+    if not options.format and suffix not in SUFFIXES:
+        advice = f"use {', '.join(filter(None, SUFFIXES))}, or give --format"
+        raise RitornelloError(f"no format of a guide ends in {suffix}; {advice}", Code.INVALID_OPTION)
+    return options.format or SUFFIXES[suffix]
 
 
 def _read_sources(options: argparse.Namespace) -> tuple[dict[str, File], list[RitornelloError]]:

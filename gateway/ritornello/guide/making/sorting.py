@@ -22,7 +22,10 @@ TYPED_NOTATION = re.compile(
 ADDRESSES = re.compile(r"(?:\s*(?:https?://|www\.)\S+)+\s*")
 WORD = re.compile(r"[^\W\d_][\w#♯♭:/+]*")
 PROSE = re.compile(r"\b(?:the|in|and|then|of|is|with|by|at|on)\b")
-"""On a line with such a word, only what is in brackets may be a chord."""
+POINT = re.compile(r"\W*(?:(?:bb?|(?i:bars?|measures?|mm?|bb?(?=\.)))\.? ?\d+|\d+:\d\d|\d+ ?[-–] ?\d+)")
+KEY = re.compile(r"\b[A-G][#b♯♭]?(?:[- ](?:flat|sharp))? (?i:maj|min)(?:or)?\b")
+DOUBTFUL = "perhaps chords"
+"""A chart, unless another has been named."""
 SURELY, PERHAPS = 0.4, 0.04
 """The share of a text's words that are chords. Between the two, the segmentation service decides."""
 NO_FETCHING = "this is a web address, and a server opens none; save the page and give that file, or paste its text"
@@ -36,7 +39,11 @@ def sorted_out(request: GuideRequest, gateway: Services, guide: Guide) -> GuideR
     if request.HasField("chords"):
         kinds["recording" if is_recording(messages.content(request.chords)) else "chords"].append(request.chords)
     for file in request.sources:
-        kinds[_kind_of(file, gateway)].append(file)
+        kind = _kind_of(file, gateway)
+        if kind == DOUBTFUL and request.HasField("chords"):
+            warn(guide, "read_as_prose", "this has chords in it, but was read as a description", file.name)
+            kind = "sources"
+        kinds["chords" if kind == DOUBTFUL else kind].append(file)
     addresses = kinds.pop("address")
     if addresses and not any(kinds.values()):
         raise RitornelloError(NO_FETCHING).within(addresses[0].name)
@@ -67,7 +74,7 @@ def _kind_of(file: File, gateway: Services) -> str:
         return "address"
     text = text if "<score-" in text else re.sub(r"<[^<>]*>", " ", text)
     words = WORD.findall(text)
-    unsung = (" ".join(re.findall(r"\[([^][]*)\]", line)) if PROSE.search(line) else line for line in text.splitlines())
+    unsung = (" ".join(re.findall(r"\[([^][]*)\]", line)) if _is_prose(line) else line for line in text.splitlines())
     share = sum(word[0].isupper() and in_any_dialect(word) for word in WORD.findall(" ".join(unsung))) / (
         len(words) or 1
     )
@@ -77,4 +84,18 @@ def _kind_of(file: File, gateway: Services) -> str:
         return "sources"
     found = attempt(gateway.segment, SegmentRequest(file=file, piece=1))
     has_enough = not isinstance(found, RitornelloError) and len(found.chords) > max(2, PERHAPS * len(words))
-    return "chords" if has_enough else "sources"
+    if not has_enough:
+        return "sources"
+    return "chords" if TYPED_NOTATION.search(text) else DOUBTFUL
+
+
+def _is_prose(line: str) -> bool:
+    """Then only what is in brackets may be a chord. Shorthand shows itself by words beside a place or a key."""
+    if PROSE.search(line):
+        return True
+    point = POINT.match(line)
+    words = WORD.findall(KEY.sub(" ", line[point.end() if point else 0 :]))
+    others = [word for word in words if not in_any_dialect(word)]
+    if KEY.search(line):
+        return bool(others or point)
+    return bool(point) and (any(map(str.islower, others)) or 2 * len(others) >= len(words))
