@@ -130,6 +130,33 @@ def test_the_headings_of_a_sheet_follow_the_corrections():
     assert chart({"move": {"section": 1, "start": 2}}) == SHEET.replace("Chorus:", "").replace("Am ", "[Chorus]\nAm ")
 
 
+def test_no_heading_is_lost_wherever_a_boundary_is_moved():
+    sheet = "[Verse 1]\nC G\nAm F\n\n[Chorus]\nF G\nC Am\n\n[Verse 2]\nC G\nAm F\n\n[Chorus]\n\n[Bridge]\nDm Em\nF G\n"
+    guide = Ritornello().guide([], chords=File(text=sheet))
+    sections = guide.movements[0].segmentation.sections
+    for at in range(1, len(sections)):
+        for start in range(int(sections[at - 1].start) + 1, int(sections[at].end)):
+            chart = export(edited(guide, move={"section": at, "start": start}), "chart").decode()
+            assert re.findall(r"\[.*\]", chart) == re.findall(r"\[.*\]", sheet)
+
+
+def test_a_time_is_a_place_once_the_guide_has_times(guide_of):
+    guide, change = guide_of(ROWS), {"add": {"text": "Clap here.", "where": "1:05-1:09"}}
+    with pytest.raises(RitornelloError, match=r"no times.*bars 1–73"):
+        edited(guide, change)
+    for position, seconds in ((0, 9), (112, 65)):
+        guide.movements[0].recording.taps.add(position=position, seconds=seconds)
+    assert "**Bars 29–30 · 1:05** (stated, placed by the editor)" in export(edited(guide, change), "markdown").decode()
+
+
+def test_the_editors_own_words_can_be_changed(guide_of):
+    reworded = {"sentence": sentence(2, 0), "where": "bar 20", "text": "Stamp here."}
+    guide = edited(guide_of(ROWS), {"add": {"text": "Clap.", "where": "20"}}, {"place": reworded}, title="Year 9")
+    text = export(guide, "markdown").decode()
+    assert text.startswith("# Year 9\n")
+    assert "**Bar 20** (stated, placed by the editor): C\n\n- **Editor’s notes:** Stamp here." in text
+
+
 @pytest.mark.parametrize(
     "change",
     [
@@ -143,6 +170,9 @@ def test_the_headings_of_a_sheet_follow_the_corrections():
         {"place": {"where": "74"}},
         {"place": {"where": "9-3"}},
         {"place": {"where": "1:05"}},
+        {"place": {"where": "last 3"}},
+        {"place": {"where": "3", "text": "Not the author's words."}},
+        {"title": " "},
         {"add": {"text": " ", "where": "3"}},
         {"hide": {"sentence": sentence(-1, 0)}},
         {"movement": 1, "split": {}},

@@ -349,6 +349,44 @@ def test_sentences_are_moved_hidden_added_and_credited(sonata):
     assert len(saved_work(sonata)["movements"][0]["segmentation"]["sections"]) == 2
 
 
+def test_the_title_and_a_note_of_ones_own_are_reworded(sonata):
+    press(sonata, "Correct")
+    sonata.get_by_label("The guide’s title").fill("Mozart for Year 9")
+    press(sonata, "Change the title")
+    expect(sonata.locator("#title")).to_have_text("Mozart for Year 9")
+    press(sonata, "Add a note")
+    words = sonata.get_by_label("The sentence", exact=True)
+    words.fill("Hands up for:")
+    expect(sonata.locator("#places")).to_have_text("14 or 14-17")
+    sonata.get_by_label("Place").fill("14")
+    press(sonata, "Put it there")
+    sonata.locator(".sentence", has_text="Hands up").click()
+    expect(words).to_have_value("Hands up for:")
+    words.fill("Stand up here.")
+    press(sonata, "Put it there")
+    expect(sonata.locator(".row", has_text="Stand up here.")).to_contain_text("Bar 14")
+    sonata.locator(".sentence", has_text="seizes that fanfare").click()
+    expect(words).not_to_be_editable()
+
+
+def test_saved_corrections_are_not_dropped_without_a_question(page):
+    questions = []
+    page.on("dialog", lambda dialog: questions.append(dialog.message))
+    paste(page, SHEET)
+    make(page)
+    press(page, "Correct")
+    page.get_by_label("New name").fill("Lamp verse")
+    press(page, "Rename")
+    saved_work(page)
+    page.evaluate("async () => (await import('./static/keeping.js')).kept('guide')")
+    page.reload()
+    for _ in range(2):
+        press(page, "Sources")
+        page.locator("#files").set_input_files(upload("note.txt", NOTE.encode()))
+        make(page)
+    assert ["will not have your corrections" in question for question in questions] == [True]
+
+
 def test_the_short_version_prints_on_two_pages_at_most(sonata, tmp_path):
     exported(sonata, "The guide", "short").save_as(tmp_path / "short.html")
     sonata.goto((tmp_path / "short.html").as_uri())

@@ -12,6 +12,9 @@ def apply(edit: Edit) -> dict[int, Movement]:
     guide, kind = saved.restore(edit.guide), edit.WhichOneof("change")
     if not kind or not 0 <= edit.movement < len(guide.movements):
         raise RitornelloError("name a movement and a change", Code.INVALID_OPTION)
+    if kind == "title":
+        guide.title = edits.title(edit.title)
+        return {}
     changed = {
         at: messages.read(guide.movements[at])
         for at in (range(len(guide.movements)) if kind == "credit" else [edit.movement])
@@ -23,6 +26,8 @@ def apply(edit: Edit) -> dict[int, Movement]:
 
 
 def _change(movement: Movement, kind: str, edit: Edit) -> None:
+    if kind in ("place", "hide") and (change := getattr(edit, kind)).text:
+        edits.reword(movement, ref(change.sentence), change.text)
     match kind:
         case "move":
             edits.move(movement, edit.move.section, edit.move.start)

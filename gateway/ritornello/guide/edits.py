@@ -1,13 +1,13 @@
 """Corrections made by hand. Each changes only what it names."""
 
-from bisect import bisect_left
 from dataclasses import replace
 from string import ascii_uppercase
 
+from ritornello.guide.clock import Clock
 from ritornello.guide.records import Link, Movement, Place, Ref, Row, Section, Sentence, Source
 from ritornello.guide.ruler import Ruler
 from ritornello.guide.sheet import without_heading
-from ritornello.music.sections import classical_form, fold
+from ritornello.music.sections import classical_form, fold, shown
 from ritornello.runtime.errors import Code, RitornelloError
 
 LONGEST_NAME, LONGEST_CREDIT, LONGEST_NOTE = 60, 200, 2000
@@ -19,8 +19,11 @@ def move(movement: Movement, index: int, start: float) -> None:
     """Rows and taps that were set by the old boundary go with it."""
     before, section = _neighbours(movement, index)
     _require(before.start < start < section.end, "a section must start between its neighbours")
-    _drop_heading(movement, index)
-    movement.sections[index - 1 : index + 1] = before._replace(end=start), _starting(movement, section, start)
+    moved = section._replace(start=start)
+    if (line := _free_line(movement, moved)) != section.line:
+        _drop_heading(movement, index)
+        moved = moved._replace(line=line, heading="", name=_own_name(section))
+    movement.sections[index - 1 : index + 1] = before._replace(end=start), moved
     ruler = Ruler(movement)
     for row in movement.rows if movement.piece else ():
         if (place := row.place).certainty != "stated" and place.start == section.start:
@@ -52,8 +55,8 @@ def split(movement: Movement, index: int) -> None:
     section = _section(movement, index)
     inside = Ruler(movement).steps_in(section.start, section.end)[1:]
     _require(bool(inside), "this section is too short to split")
-    start = inside[len(inside) // 2]
-    second = _starting(movement, section, start)._replace(name="")
+    second = section._replace(start=(start := inside[len(inside) // 2]), line=0, heading="", name="")
+    second = second._replace(line=_free_line(movement, second))
     movement.sections[index : index + 1] = section._replace(end=start), second
 
 
@@ -90,6 +93,9 @@ def place(movement: Movement, ref: Ref, where: str) -> None:
     """With nowhere given, it goes among the remarks."""
     _require(not movement[_sentence(movement, ref)].heading, "a heading has no place of its own")
     span = _span(movement, where) if where.strip() else None
+    row = movement.row_of().get(ref)
+    if row and row.place.basis == "editor" and where == Ruler(movement).stretch(*row.place[:2]):
+        return  # Read again, the same bars might be those of another playing.
     movement.take_out({ref})
     movement.set_part(ref, "")
     if span:
@@ -107,8 +113,7 @@ def hide(movement: Movement, ref: Ref) -> None:
 
 
 def add(movement: Movement, text: str, where: str) -> None:
-    text = _one_line(text, LONGEST_NOTE, "a note")
-    _require(bool(text), "type the note's words")
+    text = _note(text)
     if where.strip():
         _span(movement, where)
     if all(source.name for source in movement.sources):
@@ -116,6 +121,17 @@ def add(movement: Movement, text: str, where: str) -> None:
     source = next(at for at, each in enumerate(movement.sources) if not each.name)
     movement.sources[source].sentences.append(Sentence(text, movement=movement.number))
     place(movement, (source, len(movement.sources[source].sentences) - 1), where)
+
+
+def reword(movement: Movement, ref: Ref, text: str) -> None:
+    source = movement.sources[_sentence(movement, ref)[0]]
+    _require(not source.name, "an author's words stay as they are; hide them, and add a note of your own")
+    source.sentences[ref[1]] = movement[ref]._replace(text=_note(text))
+
+
+def title(text: str) -> str:
+    _require(bool(text.strip()), "type the guide's title")
+    return _one_line(text, LONGEST_CREDIT, "a title")
 
 
 def credit(movement: Movement, name: str, title: str, author: str) -> None:
@@ -146,19 +162,26 @@ def _sentence(movement: Movement, ref: Ref) -> Ref:
 
 def _span(movement: Movement, where: str) -> tuple[float, float]:
     _require(bool(movement.sections), "this part of the guide has no places; leave the place empty")
-    ruler = Ruler(movement)
-    span = ruler.read(where)
-    _require(span is not None, f"give a place within {ruler.stretch(ruler.start, ruler.end)}")
+    ruler, clock = Ruler(movement), Clock(movement)
+    advice = f"give a place within {ruler.stretch(ruler.start, ruler.end)}"
+    _require(":" not in where or not clock.is_assumed, f"this guide has no times until it has a recording; {advice}")
+    span = ruler.read(where, clock.position_at)
+    _require(span is not None, advice)
     assert span
     return span
 
 
-def _starting(movement: Movement, section: Section, start: float) -> Section:
-    """The section from another position on, and from that line of a typed chart."""
+def _free_line(movement: Movement, section: Section) -> int:
+    """The first line of a typed chart on which the section is played and no other has its heading."""
     chords = movement.piece.chords if movement.piece else []
-    at = bisect_left(chords, start, key=lambda chord: chord.start)
-    name = section.name or (section.heading if section.label == "other" else "")
-    return section._replace(start=start, line=chords[at].line if at < len(chords) else 0, heading="", name=name)
+    taken = {other.line for other in movement.sections if other.heading} - {section.line}
+    lines = (chord.line for chord in chords if section.start <= chord.start < section.end)
+    return next((line for line in lines if line not in taken), section.line)
+
+
+def _own_name(section: Section) -> str:
+    """What its label does not say, such as the number of "Verse 2"."""
+    return section.name or section.heading * (section.heading.lower() != shown(section.label).lower())
 
 
 def _drop_heading(movement: Movement, index: int) -> None:
@@ -183,6 +206,11 @@ def _is_held(movement: Movement, ref: Ref) -> bool:
 
 def _sort(movement: Movement) -> None:
     movement.rows.sort(key=lambda row: row.place.start)
+
+
+def _note(text: str) -> str:
+    _require(bool(text.strip()), "type the note's words")
+    return _one_line(text, LONGEST_NOTE, "a note")
 
 
 def _one_line(text: str, most: int, what: str) -> str:

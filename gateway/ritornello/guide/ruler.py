@@ -3,14 +3,17 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property
 
 from ritornello.guide.records import Movement, Section
 
 COUNTED = {"beats": "beat", "quarters": "beat", "positions": "chord", "": "moment"}
 POINT = r"(?:(\d{1,3}):([0-5]\d)|(\d{1,6}))"
-TYPED = re.compile(rf"[^\d-]{{0,12}}{POINT}(?: *(?:[-–—]|to) *{POINT})?")
+UNIT = r"(?:(?:about|at|from) )?(?:(?:bars?|measures?|mm?|bb?|beats?|chords?|moments?)\.? ?)?"
+TYPED = re.compile(rf"(?i){UNIT}{POINT}(?: *(?:[-–—]|to) *{POINT})?")
 MOST_PASSES = 24
+ALMOST_A_SECOND = 0.99
 
 
 class Ruler:
@@ -93,14 +96,19 @@ class Ruler:
         first, last = self.bars_in(start, end) or (int(start) + 1, round(end))
         return f"{counted}s {first}–{last}" if last > first else f"{counted} {first}"
 
-    def read(self, typed: str) -> tuple[float, float] | None:
-        """The opposite of `stretch`. None for what is no stretch of this piece."""
+    def read(self, typed: str, position_at: Callable[[float], float | None]) -> tuple[float, float] | None:
+        """The opposite of `stretch`. None for what is no stretch of this piece. `position_at` takes seconds."""
         if not (found := TYPED.fullmatch(typed.strip())):
             return None
         ends = [found.groups()[:3], found.groups()[3:] if any(found.groups()[3:]) else found.groups()[:3]]
         first, last = (int(number) if number else 60 * int(whole) + int(rest) for whole, rest, number in ends)
-        if last < first or (found[1] and self.unit != "seconds"):
+        if last < first:
             return None
+        if found[1] and self.unit != "seconds":
+            # A time is shown without its fraction, so the last moment of that second is meant.
+            if (since := position_at(first + ALMOST_A_SECOND)) is None:
+                return None
+            return self.snap(since), self.step_after(max(since, position_at(last - ALMOST_A_SECOND) or 0))
         if self.has_written_bars and not found[1]:
             return next(iter(self.passes(first, last)), None) if last in self._passes else None
         start, end = (first, max(last, self.step_after(first))) if self.unit == "seconds" else (first - 1, last)

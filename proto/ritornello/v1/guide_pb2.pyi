@@ -336,10 +336,13 @@ class Edit(_message.Message):
     ADD_FIELD_NUMBER: _builtins.int
     CREDIT_FIELD_NUMBER: _builtins.int
     DISMISS_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
     movement: _builtins.int
     """The index of the movement, from 0."""
     dismiss: _builtins.bool
     """Drop the disagreements."""
+    title: _builtins.str
+    """Give the guide another title."""
     @_builtins.property
     def guide(self) -> Global___Guide:
         """Movements that the change does not touch may be left empty."""
@@ -395,12 +398,13 @@ class Edit(_message.Message):
         add: Global___SentenceChange | None = ...,
         credit: Global___SourceChange | None = ...,
         dismiss: _builtins.bool = ...,
+        title: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add", b"add", "change", b"change", "credit", b"credit", "dismiss", b"dismiss", "guide", b"guide", "hide", b"hide", "join", b"join", "link", b"link", "move", b"move", "place", b"place", "rename", b"rename", "split", b"split"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add", b"add", "change", b"change", "credit", b"credit", "dismiss", b"dismiss", "guide", b"guide", "hide", b"hide", "join", b"join", "link", b"link", "move", b"move", "place", b"place", "rename", b"rename", "split", b"split", "title", b"title"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add", b"add", "change", b"change", "credit", b"credit", "dismiss", b"dismiss", "guide", b"guide", "hide", b"hide", "join", b"join", "link", b"link", "move", b"move", "movement", b"movement", "place", b"place", "rename", b"rename", "split", b"split"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add", b"add", "change", b"change", "credit", b"credit", "dismiss", b"dismiss", "guide", b"guide", "hide", b"hide", "join", b"join", "link", b"link", "move", b"move", "movement", b"movement", "place", b"place", "rename", b"rename", "split", b"split", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_change: _TypeAlias = _typing.Literal["move", "rename", "split", "join", "link", "place", "hide", "add", "credit", "dismiss"]  # noqa: Y015
+    _WhichOneofReturnType_change: _TypeAlias = _typing.Literal["move", "rename", "split", "join", "link", "place", "hide", "add", "credit", "dismiss", "title"]  # noqa: Y015
     _WhichOneofArgType_change: _TypeAlias = _typing.Literal["change", b"change"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_change) -> _WhichOneofReturnType_change | None: ...
 
@@ -442,6 +446,7 @@ class SentenceChange(_message.Message):
     where: _builtins.str
     """As a person types it: "14", "14-17" or "1:05". Empty for among the remarks."""
     text: _builtins.str
+    """The words of a sentence that is added. With another change, new words for a sentence of the editor's own."""
     @_builtins.property
     def sentence(self) -> _alignment_pb2.SentenceRef: ...
     def __init__(

@@ -49,6 +49,7 @@ def fragment(guide: Guide, *, editable: bool) -> str:
     outlines, lacks = [Outline(messages.read(movement)) for movement in guide.movements], missing(guide)
     return templates.get_template("guide.html").render(
         guide=guide,
+        editable=editable,
         lacks=lacks,
         notes=[warning for warning in guide.warnings if warning not in lacks],
         articles=[

@@ -93,7 +93,7 @@ def _example(gateway: Gateway, request: Example, _: str) -> Response:
 def _edit(edit: Edit, _: str) -> Response:
     """Only the movement that changed is sent back, unless every one may have."""
     changed = correcting.apply(edit)
-    if edit.HasField("credit"):
+    if edit.WhichOneof("change") in ("credit", "title"):
         return _whole(edit.guide)
     message = edit.guide.movements[edit.movement]
     html = rendering.article(edit.movement, Outline(changed[edit.movement]), message, editable=True)

@@ -24,12 +24,18 @@ function attempt(step) {
   return inTurn(step).catch(showError);
 }
 
+// A guide is made from its sources alone, so making it again drops even the corrections that were saved.
+function mayLeave(path) {
+  if (state.unsaved) return confirm("Your corrections are not saved. Leave them behind?");
+  return path !== "page/make" || !state.corrected || confirm("The new guide will not have your corrections, which stay in the file that you saved. Make it anyway?");
+}
+
 // The guide on show stays until another has come.
 async function load(path, body, afterwards = () => {}) {
-  if (busy || (state.unsaved && !confirm("Your corrections are not saved. Leave them behind?"))) return;
+  if (busy || !mayLeave(path)) return;
   busy = true;
   await attempt(async () => {
-    await open(await watched(path, body()));
+    await open(await watched(path, body()), { corrected: path === "page/open" });
     showInputs(false);
     byId("title").focus();
     afterwards();

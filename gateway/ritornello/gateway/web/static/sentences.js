@@ -1,17 +1,26 @@
-// Corrections to what is said: moving, hiding and adding sentences, crediting sources, and dismissing a notice.
+// Corrections to what is said: moving, hiding, adding and rewording sentences, the title, credits, and notices.
 
 import { change } from "./editing.js";
 import { correct, inTurn } from "./showing.js";
-import { articleOf, numberOf, on, say } from "./work.js";
+import { articleOf, movementOf, numberOf, on, say } from "./work.js";
 
 const dialog = document.getElementById("sentence-dialog");
 const { text, where } = dialog.querySelector("form").elements;
 const error = document.getElementById("sentence-error");
 let asked;
 
-function ask(article, sentence, words, place) {
+function placesIn({ segmentation, recording }) {
+  if (segmentation?.unit === "seconds") return "1:05 or 1:05-1:20";
+  return recording?.taps?.length ? "14-17 or 1:05" : "14 or 14-17";
+}
+
+function ask(article, sentence, place) {
   asked = { movement: numberOf(article), sentence };
-  [text.value, text.readOnly, where.value, error.textContent] = [words, Boolean(sentence), place, ""];
+  const source = sentence && movementOf(article).alignment.sources[sentence.source];
+  text.value = source?.sentences[sentence.sentence].text ?? "";
+  text.readOnly = Boolean(source?.name); // Only the editor's own notes come from no file.
+  [where.value, error.textContent] = [place, ""];
+  document.getElementById("places").textContent = placesIn(movementOf(article));
   dialog.querySelector('[value="hide"]').hidden = !sentence;
   dialog.showModal();
   (sentence ? where : text).select();
@@ -19,7 +28,7 @@ function ask(article, sentence, words, place) {
 
 function askAbout(span) {
   const sentence = { source: Number(span.parentNode.dataset.source), sentence: Number(span.dataset.sentence) };
-  ask(articleOf(span), sentence, span.textContent, span.dataset.where);
+  ask(articleOf(span), sentence, span.dataset.where);
 }
 
 on("click", ".editing .sentence", askAbout);
@@ -42,7 +51,7 @@ on("replaced", "#result", (result) => {
 
 on("click", '[data-action="add"]', (button) => {
   const article = articleOf(button);
-  ask(article, null, "", article.querySelector(".row.heard, .row.lit")?.dataset.where ?? "");
+  ask(article, null, article.querySelector(".row.heard, .row.lit")?.dataset.where ?? "");
 });
 
 on("submit", "#sentence-dialog form", async (_, event) => {
@@ -53,9 +62,9 @@ on("submit", "#sentence-dialog form", async (_, event) => {
   const kind = sentence ? event.submitter.value : "add";
   asked = null; // A second click must not add the note twice.
   try {
-    await inTurn(() => correct({ movement, [kind]: { sentence, where: where.value, text: sentence ? "" : text.value } }));
+    await inTurn(() => correct({ movement, [kind]: { sentence, where: where.value, text: text.readOnly ? "" : text.value } }));
     dialog.close();
-    const done = { place: "The sentence is moved.", hide: "The sentence is hidden, and listed at the end.", add: "Your note is added." };
+    const done = { place: text.readOnly ? "The sentence is moved." : "Your note is changed.", hide: "The sentence is hidden, and listed at the end.", add: "Your note is added." };
     say(document.getElementById(`m${movement}`), done[kind]);
   } catch ({ detail }) {
     [asked, error.textContent] = [{ movement, sentence }, `Not changed: ${detail}.`];
@@ -73,4 +82,10 @@ on("submit", ".credit", (form, event) => {
   event.preventDefault();
   const credit = { source: form.dataset.name, title: form.work.value, author: form.author.value };
   change(form, () => ({ credit }), "The source is credited.");
+});
+
+on("submit", "#retitle", (form, event) => {
+  event.preventDefault();
+  const title = form.words.value;
+  change(document.getElementById("m0"), () => ({ title }), "The title is changed.");
 });

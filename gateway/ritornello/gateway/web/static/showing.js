@@ -9,7 +9,7 @@ const result = document.getElementById("result");
 const undoButton = document.getElementById("undo");
 const earlier = [];
 let queue = Promise.resolve();
-export const state = { unsaved: false };
+export const state = { unsaved: false, corrected: false };
 export const hasGuide = () => result.childElementCount > 0;
 export const asFile = (json = JSON.stringify(work())) => new File([json], "guide");
 const render = async (file) => (await post("page/open", formOfFields({ file }))).json();
@@ -21,22 +21,24 @@ function show({ html, exports }) {
 
 export function noteState(unsaved) {
   state.unsaved = unsaved;
+  state.corrected ||= unsaved;
   undoButton.disabled = !earlier.length;
   document.getElementById("tools").hidden = !hasGuide();
   document.title = hasGuide() ? `${work().title} · Ritornello` : "Ritornello";
-  return keep("guide", hasGuide() && { json: JSON.stringify(work()), unsaved });
+  return keep("guide", hasGuide() && { json: JSON.stringify(work()), ...state });
 }
 
-export function open(rendered, unsaved = false) {
+export function open(rendered, { unsaved = false, corrected = false } = {}) {
   silence();
+  state.corrected = corrected;
   earlier.length = 0;
   show(rendered);
   return noteState(unsaved);
 }
 
 export async function restoreGuide() {
-  const { json, unsaved } = (await kept("guide")) || {};
-  if (json) await open(await render(asFile(json)), unsaved);
+  const { json, ...was } = (await kept("guide")) || {};
+  if (json) await open(await render(asFile(json)), was);
 }
 
 // Show the same guide in another state, leaving the focus, the choices and the scrolling as they were.
@@ -70,7 +72,7 @@ export function inTurn(step) {
 
 // Only the movement that is corrected travels, which keeps a whole symphony as quick as a song.
 export async function correct(edit) {
-  const movements = work().movements.map((each, n) => (n === edit.movement || edit.credit ? each : {}));
+  const movements = work().movements.map((each, n) => (n === edit.movement || edit.credit || edit.title ? each : {}));
   const answer = await (await post("page/edit", { guide: { ...work(), movements }, ...edit })).json();
   remember();
   replace(() => {
