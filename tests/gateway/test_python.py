@@ -50,6 +50,7 @@ def test_a_piece_of_a_collection_can_be_asked_for(ritornello):
         (lambda ours: ours.segment(b"C G Am F"), "a path or a File"),
         (lambda ours: ours.segment(K545), "this is a folder"),
         (lambda ours: ours.align(["gone.txt", "lost.txt"]), "gone.txt: no such file"),
+        (lambda ours: ours.guide([NOTES], chords=CHORDS, movement=-1), "numbered from 1"),
         (lambda ours: ours.embed_chords(["C"], nearest=101), "ask for fewer"),
         (lambda ours: export(ours.embed_chords(["C"])), "one result"),
     ],

@@ -162,7 +162,7 @@ class Sentence(_message.Message):
     page: _builtins.int
     paragraph: _builtins.int
     movement: _builtins.int
-    """In a text that covers several movements, which one, from 1; otherwise 0."""
+    """From 1, when the texts cover several movements or are headed with a later one; otherwise 0."""
     heading: _builtins.bool
     """A heading has no part, no link and no row."""
     finer_part: _builtins.str

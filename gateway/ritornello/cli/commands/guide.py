@@ -15,17 +15,15 @@ from pathlib import Path
 
 from ritornello.cli import connection, terminal, writing
 from ritornello.inputs import files
+from ritornello.inputs.sources import Sources
 from ritornello.runtime import messages
 from ritornello.runtime.batches import attempt
 from ritornello.runtime.errors import Code, RitornelloError
-from ritornello.runtime.partial import missing
 from ritornello.v1.common_pb2 import File
 from ritornello.v1.guide_pb2 import Guide, GuideRequest
 
+OTHER_COMMANDS_SUFFIXES = (".csv", ".jams", ".png", ".svg")
 SUFFIXES = {
-    "": "html",
-    ".html": "html",
-    ".htm": "html",
     ".json": "json",
     ".md": "markdown",
     ".markdown": "markdown",
@@ -68,8 +66,7 @@ def run(options: argparse.Namespace) -> int:
         files.Inputs([*sources, *filter(None, [options.chords, options.recording])]).protect(options.output)
     opened = [file for file in sources.values() if _is_saved(file)]
     guide = _reopened(opened[0], len(sources), options) if opened else _made(list(sources.values()), options)
-    guide.warnings.extend(map(messages.problem, unread))
-    guide.partial = bool(missing(guide))
+    Sources(unread).noted_in(guide)
     for warning in guide.warnings if not opened else []:
         terminal.report(warning)
     writing.Writer(options.force).write(format_for(Guide, name).write(guide), options.output)
@@ -81,10 +78,10 @@ def _format_name(options: argparse.Namespace) -> str:
         return options.format or "markdown"
     writing.check_ending(options.output)
     suffix = Path(options.output).suffix.lower()
-    if not options.format and suffix not in SUFFIXES:
-        advice = f"use {', '.join(filter(None, SUFFIXES))}, or give --format"
+    if not options.format and suffix in OTHER_COMMANDS_SUFFIXES:
+        advice = f"use .html, {', '.join(SUFFIXES)}, or give --format"
         raise RitornelloError(f"no format of a guide ends in {suffix}; {advice}", Code.INVALID_OPTION)
-    return options.format or SUFFIXES[suffix]
+    return options.format or SUFFIXES.get(suffix, "html")
 
 
 def _read_sources(options: argparse.Namespace) -> tuple[dict[str, File], list[RitornelloError]]:

@@ -37,6 +37,8 @@ def draft(guide: Guide, request: GuideRequest, gateway: Services) -> None:
     """Give the guide its movements, with what the services say of each. If one is down, the other still answers."""
     if request.style:
         choose("style", request.style, STYLES)
+    if request.movement < 0:
+        raise RitornelloError("movements are numbered from 1", Code.INVALID_OPTION)
     has_music, outage = request.HasField("chords") or request.HasField("recording"), None
     if not request.sources and not has_music:
         raise RitornelloError("a guide needs at least one description of the music", Code.INVALID_OPTION)
