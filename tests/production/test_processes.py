@@ -102,7 +102,7 @@ def test_a_helper_that_dies_as_it_starts_is_replaced(server):
 
 
 def test_no_helper_loads_a_model_that_the_server_does_not_have(tmp_path):
-    shutil.copytree(SHIPPED / "large", tmp_path / "default")
+    shutil.copytree(SHIPPED / "default", tmp_path / "default")
     with serving(processes=2, cache_mb=0, models=tmp_path) as server:
         before = [together(server, [text])[0].json() for text in SONGS]
         shutil.rmtree(tmp_path / "default")

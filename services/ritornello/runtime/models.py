@@ -18,8 +18,8 @@ SUFFIXES = {".onnx", ".safetensors", ".npy", ".npz", ".txt", ".json"}
 
 NAMES = {
     "segmenter": (
-        "default", "large", "pitchclass2vec", "word2vec", "fasttext", "pitchclass2vec-word2vec",
-        "pitchclass2vec-fasttext", "recogniser", "recordings",
+        "default", "pitchclass2vec", "word2vec", "fasttext", "pitchclass2vec-word2vec", "pitchclass2vec-fasttext",
+        "recogniser", "recordings",
     ),
     "chord embedding": ("pitchclass2vec-vectors", "word2vec-vectors", "fasttext-vectors"),
     **{name: (name,) for name in ("classical", "forms", "sheets", "tunes", "styles", "placer")},

@@ -10,12 +10,11 @@ from ritornello.segmentation.networks.serving import SHIPPED, Network
 
 __all__ = ["METHODS", "NETWORKS", "SHIPPED", "Method", "Network", "load"]
 
-DEFAULT, LARGE = "default", "large"
-"""The default network is a small one that has learnt from the large one."""
+DEFAULT = "default"
 STACKED = ("pitchclass2vec", "word2vec", "fasttext", "pitchclass2vec-word2vec", "pitchclass2vec-fasttext")
 """The paper's LSTM, over the embeddings named."""
 BASELINES = ("form-raw", "form-simple", "random", "template")
-NETWORKS = (DEFAULT, LARGE, *STACKED)
+NETWORKS = (DEFAULT, *STACKED)
 METHODS = (*NETWORKS, *BASELINES)
 HOSTABLE = (*NETWORKS, "recogniser", "recordings")
 """The networks that TorchServe can hold."""
@@ -31,7 +30,7 @@ class Method(Protocol):
 def load(name: str, models: Path | None = None, network: Network | None = None) -> Method:
     """`models` is a user's folder of models. Without `network`, the model runs in this process."""
     name = choose("method", name, METHODS)
-    if name in (DEFAULT, LARGE):
+    if name == DEFAULT:
         from ritornello.segmentation.song.method import SongMethod
 
         return SongMethod.load(name, models, network)

@@ -16,8 +16,8 @@ from ritornello.v1.segmentation_pb2 import Segmentation, SegmentBatchRequest, Se
 
 CHART = "chart"
 STYLES = ("song", "pop", "tune", "classical")
-METHODS = """large, the slower network that it learnt from; the paper's pitchclass2vec, word2vec, fasttext,
-pitchclass2vec-word2vec or pitchclass2vec-fasttext; or the baselines form-raw, form-simple, random or template"""
+METHODS = """the paper's pitchclass2vec, word2vec, fasttext, pitchclass2vec-word2vec or pitchclass2vec-fasttext, or its
+baselines form-raw, form-simple, random or template"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,7 +1,5 @@
 """The part of the default network that works on pairs of steps. Tensors over pairs are [B, channels, T, T]."""
 
-from typing import NamedTuple
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -14,34 +12,27 @@ DESCRIPTION, BAR, SOUNDING = slice(0, 61), slice(61, 62), slice(62, 94)
 DETAILS, PRINTS = slice(94, 118), slice(118, 214)
 """Those that `audio.sections` adds."""
 
-_OF_SOUND = 9
-
-
-class Compared(NamedTuple):
-    """Likenesses of pairs of steps: all of them, and those of the passages from each step and up to it."""
-
-    every: list[Tensor]
-    ahead: list[Tensor]
-    behind: list[Tensor]
+_SPANS = (8, 4, 4, 4, 4, 8)
+"""In half-bars, from eight bars before a step to eight bars after it."""
+_COMPARISONS, _OF_SOUND, _KINDS, _PEAKS = 23, 9, 16, 64
 
 
 class Likeness(nn.Module):
-    """Learns, from fixed comparisons of the music around two steps, where each step should attend.
+    """Learns, from fixed comparisons of the music around two steps, where each step should attend."""
 
-    A `brief` one makes fewer of them. Its time goes on moving the pairs' channels through memory.
-    """
-
-    def __init__(self, heads: int, hears: bool, brief: bool) -> None:
+    def __init__(self, heads: int, hears: bool) -> None:
         super().__init__()
-        self.compare, comparisons, kinds, peaks = (_briefly, 14, 8, 32) if brief else (_fully, 23, 16, 64)
-        self.kinds, self.scores = nn.Linear(comparisons, kinds, bias=False), nn.Linear(kinds, heads, bias=False)
-        self.width = 2 * kinds + heads + peaks * (1 + hears)
-        self.sounds = nn.Linear(_OF_SOUND, kinds, bias=False) if hears else None
+        self.kinds, self.scores = nn.Linear(_COMPARISONS, _KINDS, bias=False), nn.Linear(_KINDS, heads, bias=False)
+        self.width = 2 * _KINDS + heads + _PEAKS * (1 + hears)
+        self.sounds = nn.Linear(_OF_SOUND, _KINDS, bias=False) if hears else None
 
     def forward(self, rows: Tensor, real: Tensor | None) -> tuple[Tensor, Tensor]:
         """The attention [B, heads, T, T], and a summary [B, T, width] of what each step is like. `real` is [B, T]."""
         rows = rows if real is None else rows * real[..., None]
-        comparisons, ahead, behind = self.compare(rows, real)
+        alike, by_time = _alike(rows), _by_time(rows, real)
+        by_step = _along_diagonals(alike, 4)
+        comparisons = [alike, *by_step, *_by_motion(rows), *by_time, *_distances(rows), by_step[4] * by_step[4]]
+        ahead, behind = [*by_step[2::2], by_time[4]], [*by_step[3::2], by_time[1]]
         # The factors let these few weights keep pace with the rest in training.
         weights, passages = self.kinds.weight, [(ahead, behind)]
         if self.sounds is not None:
@@ -65,20 +56,6 @@ def take(rows: Tensor, places: Tensor) -> Tensor:
     return F.embedding(places + first, rows.flatten(0, 1))
 
 
-def _fully(rows: Tensor, real: Tensor | None) -> Compared:
-    alike, by_time = _alike(rows), _by_time(rows, real, (8, 4, 4, 4, 4, 8))
-    by_step = _along_diagonals(alike, 4)
-    every = [alike, *by_step, *_by_motion(rows), *by_time, *_distances(rows), by_step[4] * by_step[4]]
-    return Compared(every, [*by_step[2::2], by_time[4]], [*by_step[3::2], by_time[1]])
-
-
-def _briefly(rows: Tensor, real: Tensor | None) -> Compared:
-    alike, by_time = _alike(rows), _by_time(rows, real, (8, 4, 4, 8))
-    by_step = _along_diagonals(alike, 4)
-    ahead, behind = by_step[2::4], by_step[3::4]
-    return Compared([alike, *ahead, *behind, _by_motion(rows)[1], *by_time, *_distances(rows)[1:]], ahead, behind)
-
-
 def _alike(rows: Tensor) -> Tensor:
     """Near 1 for the same chord at the same length."""
     cosines = _gram(F.normalize(torch.cat([rows[..., ROOT], rows[..., CHROMA], rows[..., SILENT]], 2), dim=2))
@@ -92,19 +69,15 @@ def _by_motion(rows: Tensor) -> list[Tensor]:
     return _along_diagonals(cosines * cosines, 3)[-2:]
 
 
-def _by_time(rows: Tensor, real: Tensor | None, sizes: tuple[int, ...]) -> list[Tensor]:
-    """Half-bar by half-bar, which holds when one statement has more chords than another.
-
-    `sizes` are those of the spans compared, in half-bars, with the step in the middle of them.
-    """
+def _by_time(rows: Tensor, real: Tensor | None) -> list[Tensor]:
+    """Half-bar by half-bar, which holds when one statement has more chords than another."""
     tones = rows[..., CHROMA] + rows[..., ROOT]
     tones = F.normalize(torch.cat([tones - tones.mean(2, keepdim=True), rows[..., SILENT]], 2), dim=2)
-    middle, reach = (SOUNDING.start + SOUNDING.stop) // 2, sum(sizes) // 2
-    sounding = rows[..., middle - reach : middle + reach] + 1
+    sounding = rows[..., SOUNDING] + 1
     sounding = (sounding * (sounding <= (rows.shape[1] if real is None else real.sum(1)[:, None, None]))).long()
-    spans = sounding.split(sizes, 2)
+    spans = sounding.split(_SPANS, 2)
     tones = F.pad(tones, (0, 0, 1, 0))  # What sounds outside the song.
-    return [_gram(take(tones, span).flatten(2) / size**0.5) for span, size in zip(spans, sizes, strict=True)]
+    return [_gram(take(tones, span).flatten(2) / size**0.5) for span, size in zip(spans, _SPANS, strict=True)]
 
 
 def _by_sound(rows: Tensor) -> list[Tensor]:

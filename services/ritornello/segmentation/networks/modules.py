@@ -80,11 +80,10 @@ class ReturnsLSTM(nn.Module):
         embedding: int = 10,
         dropout: float = 0.14,
         hears: bool = False,
-        brief: bool = False,
     ) -> None:
         super().__init__()
         self.register_buffer("pitchclass2vec", torch.zeros(144, embedding))
-        self.likeness, self.details = Likeness(heads, hears, brief), DETAILS if hears else slice(0)
+        self.likeness, self.details = Likeness(heads, hears), DETAILS if hears else slice(0)
         self.embed = nn.Linear(
             DESCRIPTION.stop + embedding + self.likeness.width + hears * (DETAILS.stop - DETAILS.start), width
         )

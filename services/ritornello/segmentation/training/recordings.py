@@ -16,7 +16,7 @@ from ritornello.segmentation.audio.sections import NAME, Sounded
 from ritornello.segmentation.audio.transcription import transcribe
 from ritornello.segmentation.evaluation import input_forms
 from ritornello.segmentation.evaluation.recordings import Recorded
-from ritornello.segmentation.methods import LARGE
+from ritornello.segmentation.methods import DEFAULT
 from ritornello.segmentation.networks.likeness import PRINTS
 from ritornello.segmentation.networks.modules import ReturnsLSTM, load_module
 from ritornello.segmentation.networks.serving import SHIPPED, OnnxNetwork
@@ -54,7 +54,7 @@ def train_sections(recordings: Sequence[Recorded], run: Run, *, from_scratch: bo
         for label in {part.label for part in form}:
             first = next(part for part in form if part.label == label)
             donors[label].append([part for part in form if part[1:] == first[1:]])
-    start = SHIPPED / (LARGE if from_scratch else NAME)
+    start = SHIPPED / (DEFAULT if from_scratch else NAME)
     shipped, module = read_manifest(start, "segmenter"), load_module(start)
     shape = shipped.parameters["network"] | {"hears": True}
     module = _given_ears(module, ReturnsLSTM(**shape)) if from_scratch else module

@@ -28,10 +28,8 @@ def train_segmenter(name: str, pieces: Sequence[Piece], run: Run, *, from_scratc
             )
     run.folder()
     learn, check = _divided(pieces, run.seed)
-    if name == methods.DEFAULT and from_scratch and not (run.output / methods.LARGE).is_dir():
-        train_segmenter(methods.LARGE, pieces, run, from_scratch=True)
-    if name in (methods.DEFAULT, methods.LARGE):
-        manifest = train_returns(name, learn, check, run, from_scratch=from_scratch)
+    if name == methods.DEFAULT:
+        manifest = train_returns(learn, check, run, from_scratch=from_scratch)
     else:
         manifest = train_stacked(name, learn, run)
     write_manifest(run.folder(name), manifest)

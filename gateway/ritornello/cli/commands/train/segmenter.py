@@ -11,7 +11,7 @@ from ritornello.cli import chord_training, training
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     chord_training.add_options(parser, adapts=True)
-    parser.add_argument("--method", default="", metavar="NAME", help="default, large, or one of the paper's LSTMs")
+    parser.add_argument("--method", default="", metavar="NAME", help="default, or one of the paper's LSTMs")
 
 
 def run(options: argparse.Namespace) -> int:
