@@ -106,3 +106,9 @@ def test_an_odd_fact_in_a_saved_guide_is_refused_or_passed_over(kind, value):
         else:
             with pytest.raises(RitornelloError, match="a fact whose value"):
                 open_guide(json.dumps(guide).encode())
+
+
+@pytest.mark.parametrize("name", ["BeAt", "BEAT", "beat"])
+def test_the_columns_of_a_grid_in_any_case(name):
+    [chart] = read(f"{name} 1,{name} 2,{name} 3\nC,,G\nF,,C\n")
+    assert [chord.start for chord in chart.chords] == [0, 2, 3, 5]

@@ -55,7 +55,7 @@ def numbered_run(header: Sequence[str]) -> range:
 def run_counts(header: Sequence[str]) -> str:
     """What each column of the numbered run is: a `bar`, a `beat` or a `chord`."""
     run = numbered_run(header)
-    return next(iter(roles_of([re.sub(r"\d", "", header[run.start])]))) if run else ""
+    return re.sub(r"[\d ]", "", header[run.start]).casefold().replace("measure", "bar") if run else ""
 
 
 def find_labels(rows: Sequence[Cells], is_label: Callable[[str], bool]) -> int:
