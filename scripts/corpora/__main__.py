@@ -26,7 +26,8 @@ def rebuild(name: str, folders: list[Path], output: Path, writer: writing.Writer
     if not entries:
         raise RitornelloError(f"nothing was converted; scripts/corpora/{name}.py says which folders to give")
     for file, content in dict(item for entry in entries for item in entry.files.items()).items():
-        writer.write(content, output / file)
+        with writer.file(output / file) as stream:
+            stream.write(content)
     rows = output / SETS[name].ROWS
     writer.write("".join(json.dumps(entry.row, ensure_ascii=False) + "\n" for entry in entries).encode(), rows)
     print(f"{rows}: {len(entries)} rows")

@@ -47,13 +47,13 @@ class Writer:
         if not output or output == STANDARD_OUTPUT:
             show(data)
         else:
+            check_ending(output)
             with self.file(Path(output)) as stream:
                 stream.write(data)
 
     @contextlib.contextmanager
     def file(self, path: Path) -> Iterator[BinaryIO]:
         """What is written takes the file's place when the block ends well."""
-        check_ending(path)
         with _placed(path):
             if path.exists() and not path.is_file():  # A device or a pipe has no content to lose.
                 with path.open("wb") as stream:

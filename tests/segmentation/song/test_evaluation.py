@@ -95,6 +95,7 @@ def test_sections_in_another_unit_are_refused(song, rows_file, scale):
     scaled = [[start * scale, end * scale, *rest] for start, end, *rest in song["sections"]]
     with pytest.raises(RitornelloError, match=r"plain: .* in one unit"):
         read_corpus([rows_file(song | {"sections": scaled})])
+    assert list(map(len, read_corpus([rows_file(song | {"sections": scaled}, song)]))) == [1, 1]
 
 
 def test_an_unknown_name_of_a_section_is_reported(song, rows_file):

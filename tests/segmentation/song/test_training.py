@@ -73,7 +73,7 @@ def test_lettered_phrases_get_likely_names(chart):
 
 
 def test_variations_are_sound_examples_even_of_odd_songs(song, rows_file):
-    one_chord = {"chords": [[0, 0.005, "C"]], "sections": [[0, 9, "verse"], [9, 20, "outro"]]}
+    one_chord = {"chords": [[0, 0.005, "C"]], "sections": [[0, 0.02, "verse"], [0.02, 0.04, "outro"]]}
     untimed = {"chords": [[0, 1, "N"], [1, 2, "G"]], "sections": [[1, 2, "verse"]], "unit": "positions"}
     forms = [
         form_of(piece.chart, piece.sections) for piece in read_corpus([rows_file(song, one_chord, untimed)]).pieces

@@ -51,8 +51,11 @@ def read_corpus(paths: Sequence[Path], *, annotated: bool = True) -> Corpus:
             _add_chords(corpus, [file for file in files if file not in saved])
         elif len(saved) < len(files):
             _add_annotated(corpus, path, saved)
-    for piece in corpus.pieces:
-        _check_unit(piece)
+    faults = list(map(_unit_fault, corpus.pieces))
+    corpus.skipped.extend(filter(None, faults))
+    if faults and all(faults):
+        raise next(filter(None, faults))
+    corpus.pieces[:] = [piece for piece, fault in zip(corpus.pieces, faults, strict=True) if not fault]
     if not corpus.pieces:
         raise RitornelloError(WANTED if annotated else "no pieces with chords were found", place=Place(str(paths[0])))
     return corpus
@@ -73,12 +76,11 @@ def repairs(pieces: Iterable[Piece]) -> list[Notice]:
     return [notice._replace(place=notice.place._replace(file=name)) for name, notice in notices]
 
 
-def _check_unit(piece: Piece) -> None:
+def _unit_fault(piece: Piece) -> RitornelloError | None:
     end = piece.chart.chords[-1].end
     last = max((section.end for section in piece.sections), default=end)
-    if not SHORTEST * end <= last <= LONGEST * end:
-        message = f"its sections end at {last:g} and its chords at {end:g}; give both in one unit"
-        raise RitornelloError(message, place=Place(piece.name))
+    message = f"its sections end at {last:g} and its chords at {end:g}; give both in one unit"
+    return None if SHORTEST * end <= last <= LONGEST * end else RitornelloError(message, place=Place(piece.name))
 
 
 def _saved(file: Path, corpus: Corpus) -> list[Piece]:
