@@ -10,6 +10,7 @@ from ritornello.alignment.readers.sentences import split
 from ritornello.exports.charts import with_headings
 from ritornello.guide.saved import open_guide
 from ritornello.runtime.errors import RitornelloError
+from ritornello.segmentation.audio.chroma import read_chroma
 from ritornello.segmentation.readers import read_charts
 
 TUNE = "X:1\nK:C\n"
@@ -112,3 +113,13 @@ def test_an_odd_fact_in_a_saved_guide_is_refused_or_passed_over(kind, value):
 def test_the_columns_of_a_grid_in_any_case(name):
     [chart] = read(f"{name} 1,{name} 2,{name} 3\nC,,G\nF,,C\n")
     assert [chord.start for chord in chart.chords] == [0, 2, 3, 5]
+
+
+def test_chroma_whose_only_row_is_lost_in_decoding():
+    with pytest.raises(RitornelloError, match="no row has them"):
+        read_chroma(("0" + ",1.5" * 24 + "x\n").encode())
+
+
+def test_a_count_that_was_saved_as_a_fraction():
+    [chart] = read("Bar 1,Bar 2,Times\nC,G,2.0\n")
+    assert len(chart.chords) == 4

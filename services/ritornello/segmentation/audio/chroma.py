@@ -64,7 +64,9 @@ def _rows(text: str) -> list[str]:
     if (sample := text[:SNIFFED]).count(";") + sample.count("\t") > sample.count(",") * 0.6:
         text = text.translate(str.maketrans(",;\t", ".,,"))
     rows = filter(None, (line.rstrip(", ") for line in text.replace('"', "").splitlines()))
-    return list(dropwhile(lambda row: not re.search(r"(?:, ?\d[-+.\deE]*+){24}$", row), rows))
+    if not (table := list(dropwhile(lambda row: not re.search(r"(?:, ?\d[-+.\deE]*+){24}$", row), rows))):
+        raise ValueError("no row has them")
+    return table
 
 
 def tuning_of(samples: np.ndarray) -> float:

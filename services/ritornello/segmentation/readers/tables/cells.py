@@ -56,7 +56,7 @@ def time(cell: str) -> float | None:
 
 def count(cell: str) -> int | None:
     """How often 2, x2 or 2x says to play. An empty cell says once."""
-    stated = re.fullmatch(r"(?i)[x×]? ?([1-9]\d{0,8}) ?(?:[x×]|times)?", cell or "1")
+    stated = re.fullmatch(r"(?i)[x×]? ?([1-9]\d{0,8})(?:[.,]0+)? ?(?:[x×]|times)?", cell or "1")
     return int(stated[1]) if stated else None
 
 
