@@ -60,7 +60,7 @@ services:
       RITORNELLO_TORCHSERVE_ADDRESS: dns:///torchserve:7070
     networks: [services, cache, inference]
     depends_on: {redis: *healthy, torchserve: *healthy}
-    mem_limit: 2g
+    mem_limit: 4g
 
   torchserve:
     <<: *built

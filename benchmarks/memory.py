@@ -1,4 +1,4 @@
-"""The resident memory of each process, with its caches on, over 100,000 requests to each service."""
+"""The resident memory of each process under a long load, with caches that are small enough to fill."""
 
 import asyncio
 import itertools
@@ -12,7 +12,7 @@ from benchmarks.inputs import Inputs
 from benchmarks.measuring import Table, settings
 from benchmarks.traffic import Client, post
 
-STOPS = (1_000, 25_000, 50_000, 75_000, 100_000)
+STOPS = (1_000, 20_000, 40_000, 60_000)
 
 
 def requests(inputs: Inputs) -> Iterator[bytes]:
@@ -27,7 +27,7 @@ def requests(inputs: Inputs) -> Iterator[bytes]:
 
 def tables(inputs: Inputs) -> Iterator[Table]:
     with (
-        settings(cache_mb="", log_level="warning"),
+        settings(cache_mb="16", log_level="warning", processes="1"),
         serving("segmentation") as segmentation,
         serving("alignment") as alignment,
         serving("gateway", segmentation_address=segmentation.grpc, alignment_address=alignment.grpc) as gateway,

@@ -27,8 +27,8 @@ spec:
           livenessProbe:
             grpc: {port: 50051, service: liveness}
           resources:
-            requests: {cpu: 500m, memory: 256Mi}
-            limits: {cpu: "2", memory: 2Gi}
+            requests: {cpu: 500m, memory: 512Mi}
+            limits: {cpu: "2", memory: 4Gi}
 ---
 apiVersion: v1
 kind: Service
