@@ -9,7 +9,7 @@ from google.protobuf.message import Message
 from ritornello import exports
 from ritornello.gateway import assembly
 from ritornello.inputs import files
-from ritornello.inputs.sources import Sources
+from ritornello.inputs.sources import Sources, note_unread
 from ritornello.runtime import messages
 from ritornello.runtime.batches import attempt
 from ritornello.runtime.errors import Code, RitornelloError
@@ -69,12 +69,14 @@ class Ritornello:
     def align(self, sources: Iterable[Input], **options: Any) -> Alignment:
         """The links between descriptions of one movement."""
         given = _sources(sources)
-        return given.noted_in(self._gateway.align(_request(AlignRequest, sources=given.in_place(), **options)))
+        request = _request(AlignRequest, sources=given.in_place(), **options)
+        return note_unread(given.unread, self._gateway.align(request))
 
     def collect(self, work: str, sources: Iterable[Input], **options: Any) -> Collection:
         """The passages that describe a work's music, from files and folders."""
         given = _sources(sources)
-        return given.noted_in(self._gateway.collect(_request(CollectRequest, work=work, sources=given.read, **options)))
+        request = _request(CollectRequest, work=work, sources=given.read, **options)
+        return note_unread(given.unread, self._gateway.collect(request))
 
     def guide(
         self, sources: Iterable[Input], chords: Input | None = None, recording: Input | None = None, **options: Any
@@ -83,7 +85,7 @@ class Ritornello:
         chart, sound = (None if each is None else _file(each) for each in (chords, recording))
         given = _sources(sources)
         request = _request(GuideRequest, sources=given.read, chords=chart, recording=sound, **options)
-        return given.noted_in(self._gateway.make_guide(request))
+        return note_unread(given.unread, self._gateway.make_guide(request))
 
     def embed_chords(self, chords: Iterable[str] = (), **options: Any) -> Sequence[Embedding]:
         return self._gateway.embed_chords(_request(EmbedChordsRequest, chords=_several(chords), **options)).embeddings

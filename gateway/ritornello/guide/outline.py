@@ -15,6 +15,7 @@ from ritornello.guide.clock import Clock
 from ritornello.guide.names import section_names, shown_chord, source_names, titled
 from ritornello.guide.records import Movement, Place, Ref, Row, Section
 from ritornello.guide.ruler import Ruler, minutes
+from ritornello.guide.themes import HOMES
 from ritornello.music.chord_names import signed
 from ritornello.music.sections import form_name
 
@@ -123,7 +124,7 @@ class Outline:
         return _read_as_one(rows, has_places=bool(self.piece))
 
     def _entries(self, rows: list[Row], section: Section, ruler: Ruler) -> Iterator[Entry]:
-        themes = self.piece.themes if self.piece and section.label in ("exposition", "recapitulation") else []
+        themes = self.piece.themes if self.piece and section.label in HOMES else []
         last = ""
         for row in rows:
             start, end, basis, certainty = row.place

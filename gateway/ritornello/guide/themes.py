@@ -6,6 +6,7 @@ from itertools import pairwise
 from ritornello.guide.prose import starts_of
 from ritornello.guide.records import Movement, Section, Span
 from ritornello.guide.ruler import Ruler
+from ritornello.music.sections import THEME_LABELS
 
 HOMES = ("exposition", "recapitulation")
 LATER_THEMES = {
@@ -13,7 +14,6 @@ LATER_THEMES = {
     "second theme": r"(?:second|2nd) (?:theme|subject|subj|group)(?: group)?",
     "closing": r"closing (?:theme|section|group)|codetta",
 }
-ORDER = ("first theme", *LATER_THEMES)
 
 
 def fit(movement: Movement) -> None:
@@ -47,12 +47,13 @@ def _themes(home: Section, heard: dict[str, float], told: dict[str, float]) -> l
     """A theme that is only heard stays as long as it keeps its order among those that are told."""
     if "second theme" in heard:  # What was taken for it too early leads up to it.
         heard = {"transition": heard["second theme"]} | heard
+    rank = THEME_LABELS.index
     starts = {
         name: start
         for name, start in ({"first theme": home.start} | heard).items()
-        if all(own < start if ORDER.index(other) < ORDER.index(name) else start < own for other, own in told.items())
+        if all(own < start if rank(other) < rank(name) else start < own for other, own in told.items())
     } | told
-    names = {starts[name]: name for name in ORDER if name in starts}
+    names = {starts[name]: name for name in THEME_LABELS if name in starts}
     return [Span(start, end, names[start]) for start, end in pairwise([*sorted(names), home.end])]
 
 

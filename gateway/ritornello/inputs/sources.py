@@ -1,6 +1,6 @@
 """The sources of one call. One that cannot be read costs only itself, and the result says so."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 from ritornello.runtime import messages
@@ -24,11 +24,12 @@ class Sources:
         """For aligning: an empty file keeps the number of one that could not be had."""
         return [each if isinstance(each, File) else File(name=each.place.file) for each in self._outcomes]
 
-    def noted_in(self, result: Result) -> Result:
-        for at, error in self.unread.items():
-            if isinstance(result, Alignment):
-                result.sources[at].error.CopyFrom(messages.problem(error))
-            else:
-                (result.errors if isinstance(result, Collection) else result.warnings).append(messages.problem(error))
-        result.partial = bool(missing(result))
-        return result
+
+def note_unread(unread: Mapping[int, RitornelloError], result: Result) -> Result:
+    for at, error in unread.items():
+        if isinstance(result, Alignment):
+            result.sources[at].error.CopyFrom(messages.problem(error))
+        else:
+            (result.errors if isinstance(result, Collection) else result.warnings).append(messages.problem(error))
+    result.partial = bool(missing(result))
+    return result

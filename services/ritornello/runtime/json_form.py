@@ -33,7 +33,7 @@ def to_json(message: Message) -> bytes:
 
 def from_json(text: bytes | str, message: M) -> M:
     try:
-        return from_dict(orjson.loads(text or "{}"), message)
+        return from_dict(orjson.loads(text), message)
     except orjson.JSONDecodeError as error:
         raise _refusal(message, f"{error.msg}, at line {error.lineno}") from None
 

@@ -13,9 +13,10 @@ from ritornello.cli.batches import Batches
 from ritornello.cli.tables import side_by_side
 from ritornello.exports import Format
 from ritornello.inputs import files
-from ritornello.inputs.sources import Sources
+from ritornello.inputs.sources import Sources, note_unread
 from ritornello.runtime import limits
 from ritornello.runtime.batches import attempt
+from ritornello.runtime.errors import RitornelloError
 from ritornello.runtime.partial import missing
 from ritornello.v1.alignment_pb2 import AlignBatchRequest, Alignment, AlignRequest
 
@@ -38,21 +39,22 @@ def run(options: argparse.Namespace) -> int:
     out = output.Output(options, Alignment, {output.TABLE: TABLE}, [path for _, paths in movements for path in paths])
     batches = Batches(lambda requests: gateway.align_batch(AlignBatchRequest(requests=requests)), size=8)
 
-    sources: dict[str, Sources] = {}
+    unread: dict[str, dict[int, RitornelloError]] = {}
 
     def request_for(movement: tuple[str, list[str]]) -> AlignRequest | None:
         name, paths = movement
         limits.SOURCES.check(len(paths))
-        sources[name] = own = Sources(attempt(files.source, path) for path in paths)
-        if own.read:
-            return AlignRequest(sources=own.in_place(), **chosen)
-        for error in own.unread.values():
+        sources = Sources(attempt(files.source, path) for path in paths)
+        unread[name] = sources.unread
+        if sources.read:
+            return AlignRequest(sources=sources.in_place(), **chosen)
+        for error in sources.unread.values():
             batches.report(error)
         return None
 
     with out:
         for (name, _), _, (alignment,) in batches.answers(movements, request_for, "Aligning"):
-            sources[name].noted_in(alignment)
+            note_unread(unread[name], alignment)
             for fault in [*missing(alignment), *alignment.warnings]:
                 batches.report(fault)
             with batches.reporting():

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from ritornello.cli import connection, terminal, writing
 from ritornello.inputs import files
-from ritornello.inputs.sources import Sources
+from ritornello.inputs.sources import Sources, note_unread
 from ritornello.runtime import messages
 from ritornello.runtime.batches import attempt
 from ritornello.runtime.errors import Code, RitornelloError
@@ -61,12 +61,12 @@ def run(options: argparse.Namespace) -> int:
     name = _format_name(options)
     sources, unread = _read_sources(options)
     if unread and not sources:
-        return max(map(terminal.report, unread))
+        return max(map(terminal.report, unread.values()))
     if options.output:
         files.Inputs([*sources, *filter(None, [options.chords, options.recording])]).protect(options.output)
     opened = [file for file in sources.values() if _is_saved(file)]
     guide = _reopened(opened[0], len(sources), options) if opened else _made(list(sources.values()), options)
-    Sources(unread).noted_in(guide)
+    note_unread(unread, guide)
     for warning in guide.warnings if not opened else []:
         terminal.report(warning)
     writing.Writer(options.force).write(format_for(Guide, name).write(guide), options.output)
@@ -84,7 +84,7 @@ def _format_name(options: argparse.Namespace) -> str:
     return options.format or SUFFIXES.get(suffix, "html")
 
 
-def _read_sources(options: argparse.Namespace) -> tuple[dict[str, File], list[RitornelloError]]:
+def _read_sources(options: argparse.Namespace) -> tuple[dict[str, File], dict[int, RitornelloError]]:
     """A folder of descriptions may also hold the chart, and the results of earlier runs."""
     named = files.matching(options.sources)
     charts = [path for path in files.expand(named) if Path(path).stem.lower() == "chords" and path not in named]
@@ -92,8 +92,7 @@ def _read_sources(options: argparse.Namespace) -> tuple[dict[str, File], list[Ri
     passed_over = {Path(path).resolve() for path in [*charts, options.chords] if path}
     paths = [path for path in files.expand_prose(named) if path in named or Path(path).resolve() not in passed_over]
     read = {path: attempt(files.source, path) for path in paths}
-    unread = [error for error in read.values() if isinstance(error, RitornelloError)]
-    return {path: file for path, file in read.items() if isinstance(file, File)}, unread
+    return {path: file for path, file in read.items() if isinstance(file, File)}, Sources(read.values()).unread
 
 
 def _the_chart(paths: list[str]) -> str | None:

@@ -57,7 +57,7 @@ def parse(kind: type[M], request: Request, body: bytes | Form) -> M:
     elif request.headers.get("content-type") == PROTOBUF:
         message, form = contract.parse(kind, body), []
     else:
-        message, form = json_form.from_json(body, kind()), []
+        message, form = json_form.from_json(body or b"{}", kind()), []
     if fields := [field for field in (*form, *request.query_params.multi_items()) if field[0] != "format"]:
         _fill_batch(message, fields) if hasattr(message, "requests") else _fill(message, fields)
     return message

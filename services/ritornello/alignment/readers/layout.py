@@ -76,8 +76,7 @@ def paragraphs_of(lines: Sequence[str]) -> Iterator[tuple[int, int, bool]]:
 def laid_out(text: str, line: int = 0, page: int = 0, *, point: bool = False, level: int = MINOR_HEADING) -> Block:
     """A block of a format without styles. A point is a heading only if it has nothing but a title's words."""
     text = (text[bullet.end() :] if (bullet := BULLET.match(text)) else text).strip()
-    has_place = POSITION.match(text) or (TIMED.search(text) and not NUMBERED.match(text))
-    if is_title(text) and not (point and (bullet or has_place or _plain_words(text))):
+    if is_title(text) and not (point and (bullet or _has_place(text) or _plain_words(text))):
         return Block(text, line, page, level)
     return Block(text, line, page, point=point and len(text) <= LONGEST_POINT)
 
@@ -125,6 +124,10 @@ def _has_stop_within(line: str) -> bool:
 
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
+
+
+def _has_place(text: str) -> bool:
+    return bool(POSITION.match(text) or (TIMED.search(text) and not NUMBERED.match(text)))
 
 
 def _plain_words(text: str) -> int:

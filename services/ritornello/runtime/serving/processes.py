@@ -48,11 +48,12 @@ class Spread:
         self._own, self._make, self._travels = make(), make, travels
         self._lock = threading.Lock()
         self._idle: list[_Helper] = []
-        self._room, self._starting, self._calls = most if most > 1 else 0, False, 0
+        self._most = most
+        self._room, self._starting, self._calls = most, False, 0
 
     def __getattr__(self, name: str) -> Any:
         own = getattr(self._own, name)
-        return functools.partial(self._answer, name) if name in SPREAD_CALLS else own
+        return functools.partial(self._answer, name) if self._most > 1 and name in SPREAD_CALLS else own
 
     def __enter__(self) -> Self:
         os.environ["PYTHONSAFEPATH"] = "1"  # Or a helper would import from the working folder.

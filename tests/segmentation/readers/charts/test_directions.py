@@ -1,12 +1,10 @@
 """Signs, capos and words that say what to play. All the lyrics are made up."""
 
 import pytest
+from stanzas import CHORUS, VERSE, WORDS
 
 from ritornello.segmentation.readers import read_charts
 
-VERSE = "C        G\nDown by the mill we waited\nAm       F\nCounting the wheel go round\n"
-WORDS = "Up on the hill we wandered\nHearing the church bell sound\n"
-CHORUS = "F        C\nCarry me over the water\nG\nCarry me home\n"
 SONG = f"[Verse]\n{VERSE}\n[Chorus]\n{CHORUS}\n"
 """Twelve lines."""
 V, C = "C G Am F ", "F C G "

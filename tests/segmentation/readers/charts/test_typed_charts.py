@@ -1,14 +1,11 @@
 """Charts as people type them. All the lyrics are made up."""
 
 import pytest
+from stanzas import CHORUS, VERSE, WORDS
 
 from ritornello.music.chord_spellings import to_harte
 from ritornello.runtime.errors import Code, RitornelloError
 from ritornello.segmentation.readers import read_charts
-
-VERSE = "C        G\nDown by the mill we waited\nAm       F\nCounting the wheel go round\n"
-WORDS = "Up on the hill we wandered\nHearing the church bell sound\n"
-CHORUS = "F        C\nCarry me over the water\nG\nCarry me home\n"
 
 CHARTS = {
     "no chord over a lyric": ("N.C.  G  D\nwait for the rain", "N G D"),
