@@ -90,6 +90,11 @@ def test_a_split_is_known_however_it_is_spelt(song, rows_file, typed, meant):
     assert read_corpus([rows_file(song | {"split": typed})]).pieces[0].split == meant
 
 
+def test_a_split_is_asked_for_as_its_rows_spell_it(evaluate, song, rows_file):
+    rows = rows_file(song | {"split": "Dev"}, song | {"split": "train"})
+    assert evaluate(rows, "--split", "Dev", "--method", "template")["songs"] == 1
+
+
 @pytest.mark.parametrize("scale", [1000, 0.001])
 def test_sections_in_another_unit_are_refused(song, rows_file, scale):
     scaled = [[start * scale, end * scale, *rest] for start, end, *rest in song["sections"]]

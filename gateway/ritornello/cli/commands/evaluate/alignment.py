@@ -17,6 +17,7 @@ from ritornello.cli import connection, prose_training, terminal
 from ritornello.cli.arguments import Paths
 from ritornello.cli.tables.scores import rendered
 from ritornello.runtime import messages
+from ritornello.runtime.records import split_named
 from ritornello.v1.alignment_pb2 import AlignRequest
 
 if TYPE_CHECKING:
@@ -28,7 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--method", choices=METHODS, help=f"default: {METHODS[0]}")
     parser.add_argument("--alpha", type=float, help="as for `ritornello align`")
     parser.add_argument("--filter", choices=FILTERS, help="as for `ritornello align`")
-    parser.add_argument("--split", default="test", help="for rows that name one: test (default), train or all")
+    parser.add_argument(
+        "--split", type=split_named, default="test", help="for rows that name one: test (default), train or all"
+    )
     parser.add_argument("--view", default="passages", choices=("passages", "matched", "unrelated"))
     parser.add_argument("--format", default="text", choices=("text", "json"))
     prose_training.add_books(parser)

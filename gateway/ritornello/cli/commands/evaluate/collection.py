@@ -12,6 +12,7 @@ from statistics import mean
 
 from ritornello.cli import connection, terminal
 from ritornello.runtime import messages
+from ritornello.runtime.records import split_named
 from ritornello.v1.collection_pb2 import CollectRequest
 
 
@@ -19,7 +20,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("works", type=Path, metavar="WORKS", help="the works, as JSON lines")
     parser.add_argument("books", type=Path, metavar="BOOKS", help="the folder of .txt books that they refer to")
     parser.add_argument(
-        "--split", default="test", help="score the rows of this split, and those of none (default: test)"
+        "--split",
+        type=split_named,
+        default="test",
+        help="score the rows of this split, and those of none (default: test)",
     )
     parser.add_argument("--method", choices=("default", "lda"), help="lda is the paper's labeled LDA")
     connection.add_options(parser)

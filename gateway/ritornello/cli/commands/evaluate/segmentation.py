@@ -12,6 +12,7 @@ from ritornello.cli.commands.segment import STYLES
 from ritornello.cli.tables.scores import rendered
 from ritornello.runtime.cache import Cache
 from ritornello.runtime.models import folder_of_models
+from ritornello.runtime.records import split_named
 from ritornello.runtime.settings import Settings
 
 
@@ -23,7 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     scored.add_argument("--recordings", type=Path, metavar="FOLDER", help="hear each piece's sound or chroma instead")
     parser.add_argument("--style", default="", choices=STYLES, help="by default chosen from each piece")
     parser.add_argument("--model", type=Path, metavar="FOLDER", help="use the models that `ritornello train` wrote")
-    parser.add_argument("--split", default="test", help="for rows that name one: test (default), val, train or all")
+    parser.add_argument(
+        "--split", type=split_named, default="test", help="for rows that name one: test (default), val, train or all"
+    )
     parser.add_argument(
         "--view",
         default="bars",
