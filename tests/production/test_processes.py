@@ -82,7 +82,8 @@ def test_a_helper_stops_when_its_caller_leaves(server):
 def test_a_helper_that_dies_is_replaced(server):
     for helper in (killed := warmed(server)):
         helper.kill()
-    eventually(lambda: all(helper.status() == psutil.STATUS_ZOMBIE for helper in killed))
+    # A process shows as a zombie before its other threads have gone, and only then can its parent tell.
+    eventually(lambda: all(each.status() == psutil.STATUS_ZOMBIE and each.num_threads() == 1 for each in killed))
     assert {each.status_code for each in together(server, SONGS)} == {200}
     assert not set(warmed(server)) & set(killed)
 
