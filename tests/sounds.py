@@ -23,9 +23,10 @@ def played(chords, seed=1):
     return synthesis.played(bars, np.random.default_rng(seed), BAR / 4)
 
 
-def encoded(samples, format="wav", rate=24_000, speed=1.0):
+def encoded(samples, format="wav", rate=24_000, speed=1.0, **tags):
     file = io.BytesIO()
     with av.open(file, "w", format) as container:
+        container.metadata.update(tags)
         stream = container.add_stream(CODECS[format], rate, layout="mono")
         frame = av.AudioFrame.from_ndarray(
             (0.7 * samples / (np.abs(samples).max() or 1)).astype("f4")[None], "flt", "mono"

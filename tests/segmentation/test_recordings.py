@@ -60,6 +60,14 @@ def test_every_format_gives_the_key_the_chords_and_sections_in_seconds(ritornell
     assert b"| Am" in export(result, "chart")
 
 
+@pytest.mark.parametrize("format", ["wav", "flac", "mp3", "ipod"])
+def test_a_title_in_an_old_encoding_changes_nothing(ritornello, format):
+    clean = encoded(played(SONG), format, title="Traumerei")
+    legacy = clean.replace(b"Traumerei", "Träumerei".encode("cp1252"))
+    assert legacy != clean
+    assert ritornello.segment(File(content=legacy)) == ritornello.segment(File(content=clean))
+
+
 def test_tuning_away_from_440_and_silence_at_the_ends(ritornello):
     padded = np.pad(played(SONG), 6 * RATE)
     result = ritornello.segment(sound(padded, speed=1.01))

@@ -22,7 +22,7 @@ def decode(content: bytes) -> np.ndarray:
     limits.RECORDING_BYTES.check(len(content))
     file, samples = io.BytesIO(content), array.array("f")  # It grows in place, where joining blocks would copy them.
     try:
-        with av.open(file, "r", format=container_of(content), io_open=_refuse, metadata_errors="ignore") as container:
+        with av.open(file, "r", format=container_of(content), io_open=_refuse) as container:
             if not container.streams.audio:
                 raise RitornelloError(f"this file has no sound in it; give {FORMATS}")
             limits.RECORDING_SECONDS.check((container.duration or 0) / av.time_base)
