@@ -15,7 +15,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from typing import Any, NamedTuple, Self
 
 from ritornello.runtime import cache, calls
@@ -111,7 +111,8 @@ class _Helper:
         self._pipe.recv()
 
     def lives(self) -> bool:
-        return not self._pipe.closed and self._process.is_alive()
+        # `is_alive` is true of a process that another thread is reaping.
+        return not self._pipe.closed and not wait([self._process.sentinel], 0)
 
     def answer(self, name: str, request: Any) -> Any:
         call = calls.current.get() or calls.Call()
