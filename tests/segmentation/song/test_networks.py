@@ -1,4 +1,5 @@
 import numpy as np
+import onnx
 import pytest
 import torch
 
@@ -26,6 +27,13 @@ def test_a_padded_torch_batch_agrees_with_onnx(name, chart):
         batch = modules.load_module(SHIPPED / name)(padded, torch.tensor([len(rows) for rows in songs]))
     for together, alone in zip(batch, network.predict(songs), strict=True):
         np.testing.assert_allclose(together[: len(alone)], alone, atol=2e-4)
+
+
+@pytest.mark.parametrize("graph", sorted(SHIPPED.glob("*/*.onnx")), ids=lambda graph: graph.parent.name)
+def test_no_network_crops_by_padding_which_older_runtimes_get_wrong(graph):
+    graph = onnx.load(graph).graph
+    constants = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
+    assert all(constants[node.input[1]].min() >= 0 for node in graph.node if node.op_type == "Pad")
 
 
 def test_the_network_reads_the_columns_that_it_means(chart):

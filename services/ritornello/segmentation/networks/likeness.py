@@ -115,7 +115,8 @@ def _peaks(ahead: Tensor, behind: Tensor, real: Tensor | None) -> Tensor:
     ahead, behind = ahead * earlier, behind * earlier
     matches = [ahead, behind, ahead * gain, -behind * gain]
     peaks = torch.cat([each.amax(axis) for axis in (3, 2) for each in matches], 1)  # Likeness is symmetric.
-    return torch.cat([2 * peaks - 1, 4 * (peaks - F.pad(peaks, (1, -1)))], 1)
+    before = F.pad(peaks, (1, 0))[..., :-1]  # Before 1.24, ONNX Runtime leaves a pad unset if it crops every step.
+    return torch.cat([2 * peaks - 1, 4 * (peaks - before)], 1)
 
 
 def _mixed(weights: Tensor, pairs: Tensor) -> Tensor:
