@@ -89,7 +89,7 @@ def best_edges(opens: np.ndarray, evidence: np.ndarray) -> list[int]:
     """The best sections by semi-Markov Viterbi: likely openings, one label's evidence between them, few short ones."""
     places = np.concatenate([[0], np.flatnonzero(opens[1:] > _FAINTEST) + 1, [len(opens)]])
     totals = np.cumsum(np.vstack([np.zeros(evidence.shape[1]), np.add.reduceat(evidence, places[:-1])]), 0)
-    bars, rewards = totals.sum(1), np.append(opens, 0)[places] + _EAGERNESS
+    bars, rewards = totals.sum(1), np.concatenate([opens, [0]])[places] + _EAGERNESS
     starts = (np.arange(len(places))[:, None] + np.arange(-min(_REACH, len(places)), 0)).clip(0)
     gains = _PURITY * functools.reduce(np.maximum, (label[:, None] - label[starts] for label in totals.T))
     gains -= _BREVITY * np.maximum(bars[starts] + (_SHORT - bars[:, None]), 0)
