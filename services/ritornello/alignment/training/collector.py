@@ -26,6 +26,8 @@ BETA = 0.05
 SWEEPS = 10
 MUSICAL = {"description": 1.0, "programme": 0.6, "theory": 0.3}
 """How far a paragraph of each class counts as telling what is heard."""
+SENTENCE_WEIGHT, TRACKING_WEIGHT = 8, 0.3
+"""How far an example counts against the penalty on each regression's weights."""
 
 
 def train(
@@ -74,8 +76,8 @@ def fit_describing(paragraphs: Sequence[Paragraph]) -> Describing:
     counts = vectoriser.fit_transform(sentence for sentence, _ in rows)
     scaled = counts.multiply(1 / length_scale(np.array([[len(terms(sentence))] for sentence, _ in rows]))).tocsr()
     twice = np.tile(np.arange(len(rows)), 2)
-    regression = LogisticRegression(C=8, max_iter=500)
-    regression.fit(scaled[twice], np.repeat([1, 0], len(rows)), np.concatenate([chances, 1 - chances]))
+    regression = LogisticRegression(max_iter=500)
+    regression.fit(scaled[twice], np.repeat([1, 0], len(rows)), SENTENCE_WEIGHT * np.append(chances, 1 - chances))
     weights = zip(vectoriser.get_feature_names_out(), regression.coef_[0].round(2).tolist(), strict=True)
     return Describing(dict(weights), round(float(regression.intercept_[0]), 2))
 
@@ -106,4 +108,6 @@ def fit_tracking(tables: Sequence[Examples]) -> np.ndarray:
     if len({bool(inside) for table in tables for inside in table.inside}) < 2:
         raise RitornelloError("too few works: paragraphs must name them both inside and outside their ranges")
     features, inside, weights = map(np.concatenate, zip(*tables, strict=True))
-    return LogisticRegression(C=0.3, fit_intercept=False, max_iter=500).fit(features, inside, weights).coef_[0]
+    return (
+        LogisticRegression(fit_intercept=False, max_iter=500).fit(features, inside, TRACKING_WEIGHT * weights).coef_[0]
+    )
