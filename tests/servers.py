@@ -5,9 +5,11 @@ import itertools
 import os
 import signal
 import socket
+import socketserver
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from pathlib import Path
 
@@ -50,6 +52,34 @@ def serves(address):
     with grpc.insecure_channel(address, [("grpc.use_local_subchannel_pool", 1)]) as channel:
         health = health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest(), timeout=2)
     return health.status == health_pb2.HealthCheckResponse.SERVING
+
+
+@contextlib.contextmanager
+def slow_link(port):
+    """The address of a relay to `port`, which passes answers on at about 400 kB a second."""
+
+    def pass_on(source, sink, pause):
+        with contextlib.suppress(OSError):
+            while data := source.recv(8192):
+                sink.sendall(data)
+                time.sleep(pause)
+        with contextlib.suppress(OSError):
+            sink.shutdown(socket.SHUT_WR)
+
+    def relay(near, *_):
+        with contextlib.suppress(OSError), socket.socket() as far:
+            far.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 32768)
+            far.connect(("127.0.0.1", port))
+            threading.Thread(target=pass_on, args=(near, far, 0), daemon=True).start()
+            pass_on(far, near, 0.02)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), relay) as relays:
+        relays.daemon_threads = True
+        threading.Thread(target=relays.serve_forever, daemon=True).start()
+        try:
+            yield f"127.0.0.1:{relays.server_address[1]}"
+        finally:
+            relays.shutdown()
 
 
 class Process:

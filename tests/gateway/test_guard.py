@@ -2,12 +2,14 @@ import signal
 import ssl
 from concurrent.futures import ThreadPoolExecutor
 
+import grpc
 import httpx
 import pytest
 import trustme
-from servers import Server, environment, eventually, free_port, serving
+from servers import Server, environment, eventually, free_port, serving, slow_link
 
 from ritornello.api import Code, Ritornello, RitornelloError
+from ritornello.v1 import gateway_pb2_grpc, segmentation_pb2
 
 KEY, OTHER_KEY = "a-key-for-the-tests", "another-key-for-the-tests"
 CHORDS = ["C", "G", "Am", "F"]
@@ -61,6 +63,21 @@ def test_tls(cli, tmp_path, examples):
             command = ["segment", examples / "song/chords.txt", "--server", address]
             assert "chorus" in cli(*command, env=environment(tls_ca=paths["tls_ca"])).stdout
             assert cli(*command).returncode == 1
+
+
+def test_a_slow_reader_has_its_whole_answer_from_a_server_that_stops():
+    with serving() as server, slow_link(server.port + 1) as address, grpc.insecure_channel(address) as channel:
+        request = segmentation_pb2.SegmentRequest(file={"text": " ".join(CHORDS * 9000)})
+        call = gateway_pb2_grpc.GatewayServiceStub(channel).Segment.future(request)
+        eventually(lambda: "ritornello_calls_admitted 1.0" in httpx.get(f"{server.http}/metrics").text or call.done())
+        server.signal(signal.SIGTERM)
+        assert len(call.result().chords) == 36000
+        assert server.process.wait(60) == 0
+
+
+def test_a_slow_reader_has_its_whole_answer_on_an_aged_connection():
+    with serving(connection_seconds=0.5) as server, slow_link(server.port + 1) as address:
+        assert len(Ritornello(address).segment(CHORDS * 9000).chords) == 36000
 
 
 def test_sigterm_lets_calls_finish():

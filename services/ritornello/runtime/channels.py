@@ -31,6 +31,10 @@ CONFIG = {
 OPTIONS = {
     "grpc.max_receive_message_length": -1,
     "grpc.per_rpc_retry_buffer_size": 16 << 20,
+    # A server closes an aged connection as soon as it has written the last answer. A ping or a window update that
+    # reached it then would reset the connection, and lose the end of that answer.
+    "grpc.http2.bdp_probe": 0,
+    "grpc.http2.lookahead_bytes": 64 << 20,
     "grpc.use_local_subchannel_pool": 1,
     "grpc.enable_http_proxy": 0,
     "grpc.service_config_disable_resolution": 1,

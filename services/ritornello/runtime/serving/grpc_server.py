@@ -2,6 +2,8 @@
 
 import contextlib
 import functools
+import threading
+import time
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NoReturn
@@ -42,6 +44,7 @@ class GrpcServer:
     ) -> None:
         self._service, self._implementation, self._dispatcher, self._admit = service, implementation, dispatcher, admit
         self._rpcs = contract.rpcs(service)
+        self._unanswered: set[threading.Event] = set()
 
     def start(self, settings: Settings, port: int, readiness: Readiness) -> None:
         self._watchdog = Watchdog()
@@ -61,7 +64,12 @@ class GrpcServer:
         self._server.start()
 
     def stop(self, grace: float) -> None:
-        self._server.stop(grace).wait()
+        """Answers go out first. gRPC then closes a connection once a ping, sent behind them, has come back. Told to
+        stop earlier, it closes as soon as the last answer is written, and a slow reader loses the end."""
+        deadline = time.monotonic() + grace
+        for answered in self._unanswered.copy():
+            answered.wait(deadline - time.monotonic())
+        self._server.stop(max(deadline - time.monotonic(), 0)).wait()
 
     def _add_health(self, readiness: Readiness) -> None:
         servicer = health.HealthServicer()
@@ -83,11 +91,21 @@ class GrpcServer:
         return grpc.stream_unary_rpc_method_handler(functools.partial(self._unary, rpc))
 
     def _unary(self, rpc: contract.Rpc, bodies: Iterator[bytes], context: grpc.ServicerContext) -> bytes:
+        self._hold_stop(context)
         with self._serving(rpc, context) as call:
             with self._watchdog.until(call.deadline, context.cancel):
                 body = next(bodies, b"")
             with self._dispatcher.admitted(rpc.name, len(body)) as lane:
                 return self._run(rpc, contract.parse(rpc.request, body), lane, call).SerializeToString()
+
+    def _hold_stop(self, context: grpc.ServicerContext) -> None:
+        def release() -> None:
+            self._unanswered.discard(answered)
+            answered.set()
+
+        self._unanswered.add(answered := threading.Event())
+        if not context.add_callback(release):
+            release()
 
     def _stream(self, rpc: contract.Rpc, bodies: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[bytes]:
         """Answers whatever has arrived as one batch, so a stream is as quick as batches and never waits to fill one."""
